@@ -1,0 +1,53 @@
+# make test | test-live [ONLY="topic..."] [FILTER=regex]; see docs/testing.md.
+JOBS ?= 2
+CLIENTS ?= build/clients
+
+CHECKED = build/san
+SANITIZE = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+# With its two runtimes as shared libraries, gcc's UBSan ignores log_path.
+STATIC_RUNTIMES = $(if $(findstring clang,$(shell $(CC) --version)),,-static-libasan -static-libubsan)
+PARALLEL = --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(JOBS))
+BUILD_CHECKED = $(MAKE) -s $(PARALLEL) BUILD=$(CHECKED) BIN=$(CHECKED)/bin \
+	CFLAGS='-O1 -g $(SANITIZE)' LDFLAGS='$(STATIC_RUNTIMES)'
+RUN_TESTS = JOBS=$(JOBS) tests/support/run
+
+topics = $(sort $(wildcard $(foreach topic,$(or $(ONLY),*),$(subst %,$(topic),$(1)))))
+UNITS = $(patsubst %.c,$(CHECKED)/%,$(call topics,tests/unit/%_test.c))
+SCENARIOS = $(call topics,tests/scenarios/%.bats)
+LIVE = $(call topics,tests/live/%.bats)
+
+SUPPORT_SOURCES := $(wildcard tests/support/*.c)
+STANDIN_SOURCES := $(wildcard tests/support/standin/*.c)
+STANDIN := $(if $(STANDIN_SOURCES),build/standin/claude)
+
+.PHONY: test test-live test-programs
+
+test:
+	@mk/install-packages build demo test
+	@+$(BUILD_CHECKED) $(UNITS) $(if $(SCENARIOS),test-programs,$(CHECKED)/librouse.a)
+	@$(RUN_TESTS) test $(SCENARIOS) $(UNITS)
+
+test-live:
+	@mk/install-packages build demo test test-live
+	@tests/live/install-clients '$(CLIENTS)'
+	@+$(BUILD_CHECKED) test-programs
+	@CLIENTS="$$(realpath '$(CLIENTS)')" $(RUN_TESTS) test-live $(LIVE)
+
+test-programs: $(PROGRAMS) $(STANDIN)
+
+$(BUILD)/tests/%.o: COMPILE_FLAGS += -Itests
+
+$(BUILD)/tests/unit/%_test: $(BUILD)/tests/unit/%_test.o $(SUPPORT_SOURCES:%.c=$(BUILD)/%.o) $(LIBRARY)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) -lcurl $$(pkg-config --libs check)
+
+# The tests measure the stand-in's memory and start it by the hundred, so it is never sanitized.
+build/standin/claude: $(STANDIN_SOURCES) $(wildcard tests/support/standin/*.h)
+	@mkdir -p $(@D)
+	$(CC) -std=c11 -D_GNU_SOURCE $(WARNINGS) -O1 -g -o $@ $(STANDIN_SOURCES)
+
+ifeq ($(BUILD),$(CHECKED))
+$(PROGRAMS): $(BUILD)/tests/support/sanitizer.o
+$(BUILD)/tests/support/sanitizer.o: COMPILE_FLAGS += -DREPORT_DIR='"$(CURDIR)/$(CHECKED)/reports"'
+endif
+
+-include $(wildcard $(BUILD)/tests/*/*.d)
