@@ -1,0 +1,122 @@
+#include "base/child.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/path.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { STREAMS = 3, COMPLAINT_MAX = 300 };
+
+/* Memory files, not pipes: nothing can block, and a daemon that keeps one open holds nobody up. */
+static bool open_streams(const struct child *child, int streams[STREAMS])
+{
+    for (int i = 0; i < STREAMS; i++) {
+        if ((streams[i] = memfd_create("rouse", MFD_CLOEXEC)) < 0)
+            return false;
+    }
+    const char *input = text_or(child->input, "");
+    return file_write_all(streams[0], input, strlen(input)) && lseek(streams[0], 0, SEEK_SET) == 0;
+}
+
+static const char *read_stream(struct arena *arena, int fd)
+{
+    off_t size = fd < 0 ? 0 : lseek(fd, 0, SEEK_END);
+    size_t length = size < 0 ? 0 : size > CHILD_OUTPUT_MAX ? CHILD_OUTPUT_MAX : (size_t)size;
+    char *text = arena_alloc(arena, length + 1);
+    return length > 0 && pread(fd, text, length, 0) < 0 ? "" : text;
+}
+
+static bool spawn(struct arena *arena, const struct child *child, const int streams[STREAMS],
+                  pid_t *pid)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    sigset_t all;
+    sigfillset(&all);
+    posix_spawn_file_actions_init(&actions);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigdefault(&attributes, &all);
+    posix_spawnattr_setflags(&attributes,
+                             POSIX_SPAWN_SETSIGDEF | (child->attached ? 0 : POSIX_SPAWN_SETSID));
+    for (int i = 0; i < STREAMS && !child->attached; i++)
+        posix_spawn_file_actions_adddup2(&actions, streams[i], i);
+    posix_spawn_file_actions_addclosefrom_np(&actions, STREAMS);
+    if (child->cwd)
+        posix_spawn_file_actions_addchdir_np(&actions, child->cwd);
+    int problem = posix_spawnp(pid, child->argv.items[0], &actions, &attributes,
+                               strings_array(arena, child->argv),
+                               child->env.count ? strings_array(arena, child->env) : environ);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    errno = problem;
+    return problem == 0;
+}
+
+static bool ends_in_time(pid_t pid, int64_t timeout_ms)
+{
+    struct pollfd exit = {.fd = (int)syscall(SYS_pidfd_open, pid, 0), .events = POLLIN};
+    if (exit.fd < 0)
+        return false;
+    int64_t deadline = deadline_in(timeout_ms);
+    while (poll(&exit, 1, (int)deadline_left(deadline)) < 0 && errno == EINTR)
+        continue;
+    close(exit.fd);
+    return exit.revents != 0;
+}
+
+static bool await(struct arena *arena, const struct child *child, pid_t pid, int *status,
+                  struct error *err)
+{
+    bool in_time = child->timeout_ms == 0 || ends_in_time(pid, child->timeout_ms);
+    if (!in_time)
+        kill(child->attached ? pid : -pid, SIGKILL);
+    int raw = 0;
+    while (waitpid(pid, &raw, 0) < 0 && errno == EINTR)
+        continue;
+    *status = WIFEXITED(raw) ? WEXITSTATUS(raw) : 128 + WTERMSIG(raw);
+    return in_time || fail(err, EX_TEMPFAIL, "%s: no answer in %s", path_name(child->argv.items[0]),
+                           clock_format_span(arena, child->timeout_ms));
+}
+
+bool child_run(struct arena *arena, const struct child *child, struct child_result *result,
+               struct error *err)
+{
+    int streams[STREAMS] = {-1, -1, -1};
+    pid_t pid = 0;
+    *result = (struct child_result){0};
+    fflush(stdout);
+    bool ok =
+        ((child->attached || open_streams(child, streams)) && spawn(arena, child, streams, &pid)) ||
+        fail_errno(err, "cannot run %s", child->argv.items[0]);
+    ok = ok && await(arena, child, pid, &result->status, err);
+    result->output = read_stream(arena, streams[1]);
+    result->errors = read_stream(arena, streams[2]);
+    for (int i = 0; i < STREAMS; i++) {
+        if (streams[i] >= 0)
+            close(streams[i]);
+    }
+    return ok;
+}
+
+const char *child_output(struct arena *arena, const struct child *child, struct error *err)
+{
+    struct child_result result;
+    if (!child_run(arena, child, &result, err))
+        return NULL;
+    if (result.status == 0)
+        return result.output;
+    const char *said = strings_join(arena, text_split(arena, result.errors, '\n'), "; ");
+    error_set(err, EX_UNAVAILABLE, "%s exited with %d%s%s", path_name(child->argv.items[0]),
+              result.status, *said ? ": " : "", text_clip(arena, said, COMPLAINT_MAX));
+    return NULL;
+}

@@ -1,0 +1,111 @@
+#include "base/clock.h"
+
+#include "base/text.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+
+int64_t timespec_ms(struct timespec time)
+{
+    return time.tv_sec * SECOND_MS + time.tv_nsec / 1000000;
+}
+
+int64_t clock_ms(clockid_t clock)
+{
+    struct timespec time;
+    clock_gettime(clock, &time);
+    return timespec_ms(time);
+}
+
+bool clock_now(int64_t *now, struct error *err)
+{
+    const char *given = getenv("ROUSE_NOW");
+    *now = clock_ms(CLOCK_REALTIME);
+    if (given && *given && (!text_to_int(given, now) || *now <= 0 || *now >= CLOCK_END_MS))
+        return fail(err, EX_USAGE, "ROUSE_NOW: \"%s\" is not a time in epoch milliseconds", given);
+    return true;
+}
+
+int64_t deadline_in(int64_t ms)
+{
+    return clock_ms(CLOCK_MONOTONIC) + ms;
+}
+
+int64_t deadline_left(int64_t deadline)
+{
+    int64_t left = deadline - clock_ms(CLOCK_MONOTONIC);
+    return left > 0 ? left : 0;
+}
+
+void clock_sleep(int64_t ms)
+{
+    struct timespec left = {ms / SECOND_MS, ms % SECOND_MS * 1000000};
+    while (nanosleep(&left, &left) != 0 && errno == EINTR)
+        continue;
+}
+
+char *clock_format_iso(struct arena *arena, int64_t ms)
+{
+    char text[64] = "";
+    struct tm utc;
+    if (gmtime_r(&(time_t){ms / SECOND_MS}, &utc))
+        strftime(text, sizeof text, "%FT%T", &utc);
+    return text_format(arena, "%s.%03dZ", text, (int)(ms % SECOND_MS));
+}
+
+int64_t clock_parse_iso(const char *text)
+{
+    struct tm fields = {0};
+    const char *rest = text ? strptime(text, "%Y-%m-%dT%H:%M:%S", &fields) : NULL;
+    if (!rest)
+        return 0;
+    int64_t fraction = 0;
+    if (*rest == '.') {
+        for (int64_t scale = 100; isdigit((unsigned char)*++rest); scale /= 10)
+            fraction += (*rest - '0') * scale;
+    }
+    rest = strptime(rest, "%z", &fields);
+    if (!rest || *rest)
+        return 0;
+    int64_t offset = fields.tm_gmtoff;
+    int64_t ms = (timegm(&fields) - offset) * SECOND_MS + fraction;
+    return ms > 0 && ms < CLOCK_END_MS ? ms : 0;
+}
+
+char *clock_format_local(struct arena *arena, int64_t ms, int64_t now)
+{
+    struct tm then, today;
+    char text[64];
+    tzset();
+    if (!localtime_r(&(time_t){ms / SECOND_MS}, &then) ||
+        !localtime_r(&(time_t){now / SECOND_MS}, &today))
+        return text_copy(arena, "unknown");
+    if (then.tm_year == today.tm_year && then.tm_yday == today.tm_yday)
+        strftime(text, sizeof text, "%H:%M", &then);
+    else if (llabs(ms - now) < 5 * DAY_MS)
+        strftime(text, sizeof text, "%a %H:%M", &then);
+    else
+        strftime(text, sizeof text, "%e %b %H:%M", &then);
+    return text_copy(arena, text + (*text == ' '));
+}
+
+static char *two_units(struct arena *arena, int64_t large, const char *large_unit, int64_t small,
+                       const char *small_unit)
+{
+    if (small == 0)
+        return text_format(arena, "%lld %s", (long long)large, large_unit);
+    return text_format(arena, "%lld %s %lld %s", (long long)large, large_unit, (long long)small,
+                       small_unit);
+}
+
+char *clock_format_span(struct arena *arena, int64_t ms)
+{
+    if (ms >= DAY_MS)
+        return two_units(arena, ms / DAY_MS, "d", ms % DAY_MS / HOUR_MS, "h");
+    if (ms >= HOUR_MS)
+        return two_units(arena, ms / HOUR_MS, "h", ms % HOUR_MS / MINUTE_MS, "min");
+    if (ms >= MINUTE_MS)
+        return two_units(arena, ms / MINUTE_MS, "min", 0, NULL);
+    return two_units(arena, ms > 0 ? ms / SECOND_MS : 0, "s", 0, NULL);
+}

@@ -1,0 +1,42 @@
+/*
+ * Time, always in milliseconds; an instant of 0 means "absent". Decisions never read these
+ * clocks: they are given a `now`, which ROUSE_NOW can replace.
+ */
+#pragma once
+
+#include "base/arena.h"
+#include "base/error.h"
+
+#include <stdint.h>
+#include <time.h>
+
+#define SECOND_MS INT64_C(1000)
+#define MINUTE_MS (60 * SECOND_MS)
+#define HOUR_MS (60 * MINUTE_MS)
+#define DAY_MS (24 * HOUR_MS)
+
+/* The start of the year 10000. An instant read from outside is refused from here on. */
+#define CLOCK_END_MS INT64_C(253402300800000)
+
+int64_t clock_ms(clockid_t clock);
+int64_t timespec_ms(struct timespec time);
+
+/* ROUSE_NOW if it is set, else the real time. */
+bool clock_now(int64_t *now, struct error *err);
+
+/* A deadline is an instant on the monotonic clock. */
+int64_t deadline_in(int64_t ms);
+int64_t deadline_left(int64_t deadline);
+void clock_sleep(int64_t ms);
+
+/* "2026-07-15T21:10:00.000Z" */
+char *clock_format_iso(struct arena *arena, int64_t ms);
+
+/* An RFC 3339 instant, or 0. */
+int64_t clock_parse_iso(const char *text);
+
+/* Local time, as short as is clear from `now`: "08:33", "Tue 08:33", "4 Jul 08:33". */
+char *clock_format_local(struct arena *arena, int64_t ms, int64_t now);
+
+/* "45 s", "12 min", "3 h 5 min", "2 d 4 h" */
+char *clock_format_span(struct arena *arena, int64_t ms);

@@ -1,0 +1,78 @@
+/*
+ * Reading JSON: a strict grammar check, then jsmn. A value is a small handle into the parsed
+ * text, which must outlive it. Lookups never fail: asking an absent or mistyped value for
+ * anything gives the absent value, NULL or the fallback.
+ */
+#pragma once
+
+#include "base/error.h"
+#include "base/text.h"
+
+enum { JSON_TOKENS_MAX = 200000, JSON_DEPTH_MAX = 128, JSON_BYTES_MAX = 16 * 1024 * 1024 };
+
+enum json_type {
+    JSON_ABSENT,
+    JSON_NULL,
+    JSON_BOOL,
+    JSON_NUMBER,
+    JSON_STRING,
+    JSON_ARRAY,
+    JSON_OBJECT
+};
+
+/* {0} is the absent value. */
+struct json {
+    const struct json_document *document;
+    int index;
+};
+
+/* Fails with EX_DATAERR and "line L, column C: what is wrong"; the caller names the file. */
+bool json_parse(struct arena *arena, const char *text, size_t length, struct json *root,
+                struct error *err);
+
+/* For text that is ours or does not matter if broken: the absent value on any failure. */
+struct json json_of(struct arena *arena, const char *text);
+
+enum json_type json_type(struct json value);
+
+/* An object's member; the last one, if the key is repeated. */
+struct json json_get(struct json object, const char *key);
+
+/* json_get along a dotted path such as "message.usage.input_tokens". */
+struct json json_at(struct json object, const char *path);
+
+/* The values of an array or an object, in order. */
+struct json json_first(struct json container);
+struct json json_next(struct json value);
+#define JSON_EACH(value, container) \
+    for (struct json value = json_first(container); (value).document; (value) = json_next(value))
+
+/* The key, as a string value, of an object's member. */
+struct json json_key(struct json member);
+
+/* A string's text, unescaped and made valid UTF-8; NULL for any other value. */
+char *json_text(struct arena *arena, struct json value);
+
+/* The same, reading no more than about max_bytes of it; see text_clip. */
+char *json_text_clipped(struct arena *arena, struct json value, size_t max_bytes);
+
+/* Unescaped, with bytes that are not UTF-8 kept as they are: for paths. */
+char *json_bytes(struct arena *arena, struct json value);
+
+/* The strings of an array. */
+struct strings json_strings(struct arena *arena, struct json array);
+
+/* Whether the value is this string. */
+bool json_is(struct json value, const char *text);
+bool json_true(struct json value);
+double json_number(struct json value, double fallback);
+
+/* A fraction is cut off; a number past 2^53 gives the fallback. */
+int64_t json_int(struct json value, int64_t fallback);
+
+/* The value's own bytes in the parsed text, quotes and brackets included. */
+struct json_span {
+    const char *start;
+    size_t length;
+};
+struct json_span json_span(struct json value);

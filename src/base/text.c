@@ -1,0 +1,225 @@
+#include "base/text.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <locale.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <wchar.h>
+#include <wctype.h>
+
+#define REPLACEMENT "\xef\xbf\xbd"
+#define ELLIPSIS "…"
+
+enum { LAST_CODE_POINT = 0x10ffff };
+
+void text_use_utf8(void)
+{
+    setlocale(LC_CTYPE, "C.UTF-8");
+}
+
+char *text_copy(struct arena *arena, const char *text)
+{
+    return text ? text_slice(arena, text, strlen(text)) : NULL;
+}
+
+char *text_slice(struct arena *arena, const char *start, size_t length)
+{
+    return memcpy(arena_alloc(arena, length + 1), start, length);
+}
+
+char *text_format(struct arena *arena, const char *format, ...)
+{
+    char *made;
+    va_list args;
+    va_start(args, format);
+    int length = vasprintf(&made, format, args);
+    va_end(args);
+    if (length < 0)
+        out_of_memory();
+    char *text = text_slice(arena, made, (size_t)length);
+    free(made);
+    return text;
+}
+
+char *text_finish(struct arena *arena, sqlite3_str *builder)
+{
+    if (sqlite3_str_errcode(builder) != SQLITE_OK)
+        out_of_memory();
+    size_t length = (size_t)sqlite3_str_length(builder);
+    char *built = sqlite3_str_finish(builder);
+    char *text = text_slice(arena, text_or(built, ""), length);
+    sqlite3_free(built);
+    return text;
+}
+
+bool text_equal(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+bool text_starts(const char *text, const char *prefix)
+{
+    return text && strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool text_ends(const char *text, const char *suffix)
+{
+    return text && strlen(text) >= strlen(suffix) &&
+           strcmp(text + strlen(text) - strlen(suffix), suffix) == 0;
+}
+
+const char *text_or(const char *text, const char *fallback)
+{
+    return text ? text : fallback;
+}
+
+bool text_to_int(const char *text, int64_t *value)
+{
+    if (!text || !isdigit((unsigned char)text[*text == '-']))
+        return false;
+    char *end;
+    errno = 0;
+    int64_t parsed = strtoll(text, &end, 10);
+    if (errno != 0 || *end)
+        return false;
+    *value = parsed;
+    return true;
+}
+
+static bool steers_display(wchar_t c)
+{
+    return iswcntrl((wint_t)c) || (c >= 0x202a && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+}
+
+static char *clean(struct arena *arena, const char *text, bool blank_controls)
+{
+    if (!text)
+        return NULL;
+    sqlite3_str *out = sqlite3_str_new(NULL);
+    for (const char *end = text + strlen(text); text < end;) {
+        wchar_t c = 0;
+        size_t left = (size_t)(end - text);
+        size_t length = mbrtowc(&c, text, left, &(mbstate_t){0});
+        if (length > left || c > LAST_CODE_POINT) {
+            sqlite3_str_appendall(out, REPLACEMENT);
+            length = 1;
+        } else if (blank_controls && steers_display(c)) {
+            sqlite3_str_appendchar(out, 1, ' ');
+        } else {
+            sqlite3_str_append(out, text, (int)length);
+        }
+        text += length;
+    }
+    return text_finish(arena, out);
+}
+
+char *text_valid(struct arena *arena, const char *text)
+{
+    return clean(arena, text, false);
+}
+
+char *text_one_line(struct arena *arena, const char *text)
+{
+    return clean(arena, text, true);
+}
+
+char *text_clip(struct arena *arena, const char *text, size_t max_bytes)
+{
+    if (!text || strnlen(text, max_bytes + 1) <= max_bytes)
+        return text_copy(arena, text);
+    size_t keep = max_bytes - strlen(ELLIPSIS);
+    while (keep > 0 && ((unsigned char)text[keep] & 0xc0) == 0x80)
+        keep--;
+    return text_format(arena, "%.*s" ELLIPSIS, (int)keep, text);
+}
+
+char *text_shell_word(struct arena *arena, const char *text)
+{
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=./:@,";
+    if (*text && !text[strspn(text, plain)])
+        return text_copy(arena, text);
+    sqlite3_str *out = sqlite3_str_new(NULL);
+    sqlite3_str_appendchar(out, 1, '\'');
+    for (; *text; text++) {
+        if (*text == '\'')
+            sqlite3_str_appendall(out, "'\\''");
+        else
+            sqlite3_str_appendchar(out, 1, *text);
+    }
+    sqlite3_str_appendchar(out, 1, '\'');
+    return text_finish(arena, out);
+}
+
+struct strings text_split(struct arena *arena, const char *text, char separator)
+{
+    struct strings pieces = {0};
+    while (text && *text) {
+        const char *end = strchrnul(text, separator);
+        if (end > text)
+            LIST_ADD(arena, &pieces, text_slice(arena, text, (size_t)(end - text)));
+        text = *end ? end + 1 : end;
+    }
+    return pieces;
+}
+
+struct strings strings_of(struct arena *arena, const char *const *array)
+{
+    struct strings list = {0};
+    for (; *array; array++)
+        LIST_ADD(arena, &list, *array);
+    return list;
+}
+
+void strings_extend(struct arena *arena, struct strings *list, struct strings more)
+{
+    LIST_EACH (item, more)
+        LIST_ADD(arena, list, *item);
+}
+
+bool strings_contain(struct strings list, const char *text)
+{
+    LIST_EACH (item, list) {
+        if (text_equal(*item, text))
+            return true;
+    }
+    return false;
+}
+
+char *strings_join(struct arena *arena, struct strings list, const char *separator)
+{
+    sqlite3_str *out = sqlite3_str_new(NULL);
+    LIST_EACH (item, list)
+        sqlite3_str_appendf(out, "%s%s", item == list.items ? "" : separator, *item);
+    return text_finish(arena, out);
+}
+
+char **strings_array(struct arena *arena, struct strings list)
+{
+    char **array = arena_alloc(arena, (list.count + 1) * sizeof(char *));
+    for (size_t i = 0; i < list.count; i++)
+        array[i] = (char *)list.items[i];
+    return array;
+}
+
+const char *strings_lookup(struct strings variables, const char *name)
+{
+    size_t length = strlen(name);
+    LIST_EACH (item, variables) {
+        if (strncmp(*item, name, length) == 0 && (*item)[length] == '=')
+            return *item + length + 1;
+    }
+    return NULL;
+}
+
+int name_index(const char *const *names, const char *name)
+{
+    for (int i = 0; names[i]; i++) {
+        if (text_equal(names[i], name))
+            return i;
+    }
+    return -1;
+}

@@ -1,0 +1,133 @@
+/*
+ * The owner's settings, checked and with every default filled in. Paths are absolute; those of
+ * peers and roots are also resolved. docs/config.md explains each key.
+ */
+#pragma once
+
+#include "base/error.h"
+#include "base/text.h"
+#include "config/runtime_id.h"
+
+#define LIFELINE "lifeline"
+
+/* A watched folder. */
+struct peer {
+    const char *name;
+    const char *cwd;
+    const char *topic; /* NULL: unbound, so it uses the lifeline */
+    bool protected;
+    bool resume_on_reap;
+    const char *machine;
+    const char *env_file;
+    struct strings command[RUNTIME_COUNT];
+};
+
+enum topic_type {
+    TOPIC_INBOX,
+    TOPIC_NTFY,
+    TOPIC_TELEGRAM,
+    TOPIC_WEBHOOK,
+    TOPIC_SLACK,
+    TOPIC_DISCORD,
+    TOPIC_COMMAND
+};
+extern const char *const topic_type_names[];
+
+/* A destination for messages. A secret is given either in place or as the file that holds it. */
+struct topic {
+    const char *name;
+    enum topic_type type;
+    const char *url, *url_file;
+    const char *token, *token_file;
+    const char *api_url;
+    const char *chat_id; /* digits or @name, whether or not it was quoted */
+    int64_t thread_id;
+    struct strings argv;
+};
+
+struct time_of_day {
+    bool set;
+    int minute; /* since local midnight */
+};
+
+struct notices_config {
+    bool enabled;
+    int64_t ttl_ms;
+    int64_t prompt_wait_ms; /* a prompt or question open this long is told */
+    int64_t silent_turn_ms; /* likewise a turn with no tool running and no new line */
+};
+
+struct limit_resume_config {
+    bool enabled;
+    int64_t grace_ms;
+    int64_t max_attempts;
+};
+
+struct reap_notify_config {
+    bool enabled;   /* false: kills are logged but not told */
+    bool per_topic; /* false: every message goes to the lifeline */
+    int64_t max_immediate_per_flush;
+    int64_t summary_ms;
+    int64_t max_send_attempts;
+    struct time_of_day quiet_from, quiet_until;
+};
+
+struct resume_queue_config {
+    bool enabled;
+    bool dry_run;
+    int64_t max_attempts;       /* for a killed session */
+    int64_t max_retry_attempts; /* after an API error */
+    int64_t ttl_ms;
+    int64_t max_resurrections;
+    int64_t max_wakes_per_day;
+    int64_t max_queue_size;
+    int64_t required_calm_ticks;
+    int64_t max_sessions; /* 0: no cap */
+    int64_t breaker_threshold;
+    int64_t breaker_cooldown_ms;
+};
+
+struct reaper_config {
+    bool enabled;
+    bool dry_run;
+    int64_t moderate_available_percent, critical_available_percent;
+    int64_t moderate_psi, critical_psi;
+    int64_t moderate_idle_ms, critical_idle_ms;
+    int64_t min_age_ms;
+    int64_t max_per_sweep, max_per_hour;
+    bool shed_working;
+};
+
+struct config {
+    const char *path;
+    struct peers {
+        struct peer *items;
+        size_t count;
+    } peers;
+    struct topics {
+        struct topic *items; /* the lifeline is always among them */
+        size_t count;
+    } topics;
+    struct strings roots[RUNTIME_COUNT]; /* no root twice */
+    bool watch_all;
+    const char *heartbeat_url, *heartbeat_url_file;
+    struct time_of_day digest_at;
+    const char *api_token_file;
+    struct notices_config notices;
+    struct limit_resume_config limit_resume;
+    struct reap_notify_config reap_notify;
+    struct resume_queue_config resume_queue;
+    struct reaper_config reaper;
+};
+
+/* $ROUSE_CONFIG, else rouse/config.json under $XDG_CONFIG_HOME. */
+const char *config_path(struct arena *arena);
+
+/* A missing file gives the defaults. Anything wrong fails with EX_CONFIG. */
+bool config_load(struct arena *arena, const char *path, struct config *config, struct error *err);
+
+struct config config_defaults(struct arena *arena);
+
+/* NULL if there is none of that name. */
+const struct peer *config_peer(const struct config *config, const char *name);
+const struct topic *config_topic(const struct config *config, const char *name);

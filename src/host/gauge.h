@@ -1,0 +1,35 @@
+/* The one memory gauge, and the other facts about the machine that ROUSE_HOST_DIR can replace. */
+#pragma once
+
+#include "base/text.h"
+
+enum pressure { PRESSURE_UNKNOWN, PRESSURE_NORMAL, PRESSURE_MODERATE, PRESSURE_CRITICAL };
+extern const char *const pressure_names[];
+
+struct memory {
+    int64_t total_kb; /* 0: it could not be read */
+    int64_t available_kb;
+};
+
+struct reading {
+    struct memory memory; /* of the host, or of our cgroup if that has the smaller share left */
+    double psi_full;      /* avg60; 0 if there is no PSI */
+    int64_t oom_kills;    /* since boot; -1 if unknown */
+    const char *boot_id;
+    int64_t slept_ms; /* time suspended since boot */
+};
+
+struct thresholds {
+    int64_t moderate_available_percent, critical_available_percent;
+    int64_t moderate_psi, critical_psi;
+};
+
+/* With a host_dir, it stands for /proc and cgroups are ignored. */
+struct reading gauge_read(struct arena *arena, const char *host_dir);
+
+enum pressure gauge_level(const struct reading *reading, struct thresholds thresholds);
+
+/* The tighter of `memory` and the limits of a cgroup v2 folder and its ancestors up to `mount`. */
+struct memory gauge_within_cgroup(struct memory memory, const char *mount, const char *cgroup);
+
+const char *host_name(struct arena *arena);

@@ -1,0 +1,64 @@
+/*
+ * tmux, always through an explicit socket and with a deadline. Nothing here decides whether it is
+ * safe to type: callers look first, under locks/act.
+ */
+#pragma once
+
+#include "host/process.h"
+
+struct pane {
+    const char *socket; /* NULL: not in tmux */
+    const char *id;     /* "%12" */
+    int64_t server_pid;
+    const char *session; /* "$3" */
+};
+extern const struct shape pane_shape;
+
+/* From TMUX and TMUX_PANE in a process's environment. These are inherited: see `holds_process`. */
+struct pane pane_from_environment(struct arena *arena, struct strings variables);
+
+struct pane_view {
+    bool holds_process; /* the process runs on this pane's terminal */
+    bool in_foreground; /* and keys typed there would reach it, and no other pane */
+    bool in_mode;       /* copy mode or another of tmux's own */
+    bool owner_present; /* a client shows the pane, and had a key in the last 2 minutes */
+    bool dead;          /* its program has ended, and the pane remains */
+    int64_t pid;        /* of the pane's first process */
+    int64_t cursor_x, cursor_y;
+    const char *text;   /* the visible lines */
+    const char *styled; /* the same with their SGR escape sequences */
+};
+
+/* One run of tmux. If the pane or its server is gone, it fails so that error_is_missing holds. */
+bool pane_look(struct arena *arena, const struct pane *pane, struct process process,
+               struct pane_view *view, struct error *err);
+
+/* One key by its tmux name: "Enter", "Escape", "C-s". */
+bool pane_press(struct arena *arena, const struct pane *pane, const char *key, struct error *err);
+
+/* A bracketed paste, without Enter. */
+bool pane_paste(struct arena *arena, const struct pane *pane, const char *text, struct error *err);
+
+bool pane_leave_mode(struct arena *arena, const struct pane *pane, struct error *err);
+
+/* Whether the pane stays, showing its last screen, when its program ends. */
+bool pane_keep_on_exit(struct arena *arena, const struct pane *pane, bool keep, struct error *err);
+
+bool pane_close(struct arena *arena, const struct pane *pane, struct error *err);
+
+/* Sets *running to whether a server answers at the pane's socket. */
+bool tmux_is_running(struct arena *arena, const struct pane *near, bool *running,
+                     struct error *err);
+
+/* What a new window beside that pane would inherit, as NAME=value. It holds credentials. */
+bool tmux_environment(struct arena *arena, const struct pane *near, struct strings *variables,
+                      struct error *err);
+
+/* Runs argv (two words or more, so no shell sees it) in a new window, in the pane's session if it
+ * remains. */
+bool tmux_open_window(struct arena *arena, const struct pane *near, const char *name,
+                      struct strings argv, struct error *err);
+
+/* The same on a new server, started so that it outlives a systemd unit that we run in. */
+bool tmux_start_server(struct arena *arena, const char *socket, const char *name,
+                       struct strings argv, struct error *err);

@@ -1,0 +1,59 @@
+/* How a session was started, recorded while it lives so that it can be started again. */
+#pragma once
+
+#include "base/record.h"
+
+/* It is stored, so it holds no credential and no prompt. */
+struct recipe {
+    bool recorded;
+    const char *executable;     /* absolute; what the owner ran, where that can be told */
+    struct strings flags;       /* those that carry over, with their values */
+    struct strings variables;   /* NAME=value for those that carry over, PATH among them */
+    struct strings credentials; /* the names of the credential variables that it had */
+    const char *obstacle; /* why it cannot be replayed, such as "unknown flag --foo"; else NULL */
+};
+extern const struct shape recipe_shape;
+
+enum flag_arity {
+    FLAG_BARE,
+    FLAG_VALUE,
+    FLAG_OPTIONAL, /* takes the next word unless that starts with '-' */
+    FLAG_LIST      /* takes words up to the next flag */
+};
+
+enum flag_fate {
+    FLAG_CARRY,
+    FLAG_CARRY_PATH, /* carried if its value names a file; given inline, it may hold a credential */
+    FLAG_DROP,       /* a session selector, or something that only the first start needed */
+    FLAG_OBSTACLE    /* known, but a session started with it cannot be started again */
+};
+
+struct flag_rule {
+    const char *name; /* "--model" or "-m"; NULL ends a table */
+    enum flag_arity arity;
+    enum flag_fate fate;
+};
+
+enum variable_fate { VARIABLE_IGNORE, VARIABLE_CARRY, VARIABLE_CREDENTIAL };
+
+/* Sorts the words after the program's name into `flags` and `obstacle`. Other words are dropped. */
+void recipe_take_flags(struct arena *arena, struct recipe *recipe, const struct flag_rule *rules,
+                       struct strings words);
+
+/*
+ * Sorts NAME=value into `variables` and `credentials`. One that would carry over but holds a URL
+ * with a password counts as a credential.
+ */
+void recipe_take_variables(struct arena *arena, struct recipe *recipe,
+                           enum variable_fate (*fate_of)(const char *name),
+                           struct strings variables);
+
+/* The fate of what every client shares, such as PATH, the locale and proxies. */
+enum variable_fate variable_common_fate(const char *name);
+
+/*
+ * The recorded executable if it is still there and current; else `program` as the session's own
+ * PATH, ours, or the usual install folders have it. NULL if it is nowhere.
+ */
+const char *recipe_find_executable(struct arena *arena, const struct recipe *recipe,
+                                   const char *program);

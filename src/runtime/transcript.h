@@ -1,0 +1,96 @@
+/*
+ * What a transcript says, folded line by line into one small struct. Stored between sweeps, it
+ * lets the next read start where this one ended. Times are the client's own.
+ */
+#pragma once
+
+#include "base/record.h"
+#include "config/runtime_id.h"
+
+enum turn { TURN_IDLE, TURN_WORKING, TURN_INTERRUPTED, TURN_MUTE };
+extern const char *const turn_names[];
+
+enum remedy { REMEDY_OWNER, REMEDY_WAIT, REMEDY_RETRY };
+extern const char *const remedy_names[];
+
+enum reset_source { RESET_UNSTATED, RESET_FIELD, RESET_TEXT };
+extern const char *const reset_source_names[];
+
+/* Which limit was hit, where the client says. */
+enum limit { LIMIT_NONE, LIMIT_USAGE, LIMIT_FIVE_HOUR, LIMIT_WEEKLY, LIMIT_MODEL };
+extern const char *const limit_names[];
+
+/* A turn that an API error ended. */
+struct refusal {
+    const char *key; /* tells it from the session's other refusals; NULL if there is none */
+    const char *error_type;
+    int64_t http_status;
+    const char *model;
+    const char *content;
+    int64_t event_ms;
+    int64_t resets_ms;
+    enum reset_source reset_source;
+    enum remedy remedy;
+    enum limit limit;
+    bool declined; /* the owner cancelled the client's own wait */
+    bool replayed; /* history copied from another thread, not something that happened here */
+};
+
+struct refusals {
+    struct refusal *items;
+    size_t count;
+};
+
+/* Every prompt of rouse's ends in "[rouse:" TOKEN "]", the token being this many hex digits. */
+#define TOKEN_PREFIX "[rouse:"
+enum { TOKEN_DIGITS = 12 };
+
+struct transcript {
+    /* Where reading stopped. */
+    int64_t inode, size, modified_ms;
+    int64_t offset;
+    int64_t skipped_lines;
+
+    /* Whose it is. session_id is NULL until a line has said so. */
+    enum runtime_id runtime;
+    const char *session_id;
+    const char *cwd; /* the first one */
+    bool subagent;
+    bool job; /* the latest turn was a headless run's */
+
+    enum turn turn;
+    struct refusal refusal; /* the latest, until a real reply follows; a new prompt leaves it */
+    int64_t line_ms;        /* the latest line of the conversation itself */
+    int64_t prompt_ms;      /* the latest that a person typed; rouse's own do not count */
+    int64_t reply_ms;  /* the latest model output; grows with each; an error cutting it short undoes
+                          it */
+    bool exited;       /* the last thing in it is the owner's own exit command */
+    const char *model; /* of the latest reply or turn */
+    const char *permission_mode;
+
+    /* Work that is under way. */
+    bool tool_running;
+    struct strings background_tasks;
+    int64_t subagents;
+    int64_t queued_inputs;
+    int64_t open_todos;
+    int64_t wakeup_ms; /* when a wake-up that the model scheduled is due */
+
+    /* The latest prompt of rouse's. */
+    const char *token;
+    bool token_answered;
+    const char *queued_token; /* one that the client has queued and not yet taken */
+};
+extern const struct shape transcript_shape;
+
+/*
+ * Brings `transcript` up to date with the file; pass {0} for a file not seen before, which is
+ * met from its end. A file that was truncated or replaced is met anew. `met`, unless NULL, gets
+ * the refusals read in this call that no reply has followed, oldest first.
+ *
+ * A file with no whole line yet succeeds with no session_id. One that is missing fails so that
+ * error_is_missing holds; one that is no transcript fails with EX_DATAERR. On failure
+ * `transcript` is unchanged.
+ */
+bool transcript_read(struct arena *arena, const char *path, struct transcript *transcript,
+                     struct refusals *met, struct error *err);

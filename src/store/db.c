@@ -1,0 +1,222 @@
+#include "store/db.h"
+
+enum { BUSY_WAIT_MS = 5000, FOREIGN_BUSY_WAIT_MS = 500 };
+
+struct db {
+    sqlite3 *handle;
+    const char *path;
+    int failure; /* the first SQLite code that was not a success */
+    struct error error;
+};
+
+static bool check(struct db *db, int code)
+{
+    if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE)
+        return true;
+    if (!db->failure) {
+        db->failure = code;
+        int status = code == SQLITE_BUSY ? EX_TEMPFAIL : db_is_corrupt(db) ? EX_DATAERR : EX_IOERR;
+        error_set(&db->error, status, "%s: %s", db->path,
+                  sqlite3_errcode(db->handle) == code ? sqlite3_errmsg(db->handle)
+                                                      : sqlite3_errstr(code));
+    }
+    return false;
+}
+
+struct db *db_open(struct arena *arena, const char *path, enum db_access access, struct error *err)
+{
+    struct db *db = NEW(arena, struct db);
+    db->path = *path ? text_copy(arena, path) : "temporary database";
+    int flags = access == DB_READ_ONLY
+                    ? SQLITE_OPEN_READONLY
+                    : SQLITE_OPEN_READWRITE | (access == DB_CREATE ? SQLITE_OPEN_CREATE : 0);
+    if (!check(db, sqlite3_open_v2(path, &db->handle, flags | SQLITE_OPEN_NOMUTEX, NULL))) {
+        *err = db->error;
+        db_close(db);
+        return NULL;
+    }
+    sqlite3_busy_timeout(db->handle, access == DB_READ_ONLY ? FOREIGN_BUSY_WAIT_MS : BUSY_WAIT_MS);
+    return db;
+}
+
+void db_close(struct db *db)
+{
+    if (!db || !db->handle)
+        return;
+    for (sqlite3_stmt *statement; (statement = sqlite3_next_stmt(db->handle, NULL));)
+        sqlite3_finalize(statement);
+    sqlite3_close(db->handle);
+    db->handle = NULL;
+}
+
+bool db_ok(const struct db *db, struct error *err)
+{
+    if (db->failure)
+        *err = db->error;
+    return !db->failure;
+}
+
+bool db_is_corrupt(const struct db *db)
+{
+    return db->failure == SQLITE_CORRUPT || db->failure == SQLITE_NOTADB;
+}
+
+void db_copy(struct db *to, struct db *from)
+{
+    sqlite3_backup *backup = sqlite3_backup_init(to->handle, "main", from->handle, "main");
+    check(to, backup ? sqlite3_backup_step(backup, -1) : sqlite3_errcode(to->handle));
+    sqlite3_backup_finish(backup);
+}
+
+void db_begin(struct db *db)
+{
+    if (sqlite3_get_autocommit(db->handle))
+        db_run(db, SQL("BEGIN IMMEDIATE"));
+}
+
+void db_begin_reading(struct db *db)
+{
+    if (sqlite3_get_autocommit(db->handle))
+        db_run(db, SQL("BEGIN DEFERRED"));
+}
+
+bool db_commit(struct db *db, struct error *err)
+{
+    if (!sqlite3_get_autocommit(db->handle))
+        db_run(db, SQL("COMMIT"));
+    if (!sqlite3_get_autocommit(db->handle))
+        sqlite3_exec(db->handle, "ROLLBACK", NULL, NULL, NULL);
+    return db_ok(db, err);
+}
+
+struct value value_int(int64_t number)
+{
+    return (struct value){.type = VALUE_INT, .number = number};
+}
+
+struct value value_optional(int64_t number)
+{
+    return (struct value){.type = number ? VALUE_INT : VALUE_NULL, .number = number};
+}
+
+struct value value_bool(bool flag)
+{
+    return (struct value){.type = VALUE_BOOL, .number = flag};
+}
+
+struct value value_text(const char *text)
+{
+    return (struct value){.type = text ? VALUE_TEXT : VALUE_NULL, .text = text};
+}
+
+struct value value_json(const char *json)
+{
+    return (struct value){.type = json ? VALUE_JSON : VALUE_NULL, .text = json};
+}
+
+struct value value_itself(struct value value)
+{
+    return value;
+}
+
+/* Statements stay prepared until the database closes; a sweep runs the same few for each session.
+ */
+static sqlite3_stmt *prepare(struct db *db, const char *text)
+{
+    sqlite3_stmt *statement = NULL;
+    while ((statement = sqlite3_next_stmt(db->handle, statement))) {
+        if (!sqlite3_stmt_busy(statement) && text_equal(sqlite3_sql(statement), text))
+            return statement;
+    }
+    check(db, sqlite3_prepare_v2(db->handle, text, -1, &statement, NULL));
+    return statement;
+}
+
+static int bind(sqlite3_stmt *statement, int position, struct value value)
+{
+    if (value.type == VALUE_NULL)
+        return sqlite3_bind_null(statement, position);
+    if (value.text)
+        return sqlite3_bind_text(statement, position, value.text, -1, SQLITE_TRANSIENT);
+    return sqlite3_bind_int64(statement, position, value.number);
+}
+
+struct rows db_query(struct db *db, struct sql sql)
+{
+    struct rows rows = {db, db->failure ? NULL : prepare(db, sql.text)};
+    if (rows.statement && (size_t)sqlite3_bind_parameter_count(rows.statement) != sql.count)
+        check(db, SQLITE_RANGE);
+    for (size_t i = 0; rows.statement && i < sql.count; i++)
+        check(db, bind(rows.statement, (int)i + 1, sql.values[i]));
+    return rows;
+}
+
+bool rows_next(struct rows *rows)
+{
+    if (!rows->statement)
+        return false;
+    int code = rows->db->failure ? SQLITE_DONE : sqlite3_step(rows->statement);
+    check(rows->db, code);
+    if (code != SQLITE_ROW)
+        rows_end(rows);
+    return code == SQLITE_ROW;
+}
+
+void rows_end(struct rows *rows)
+{
+    if (rows->statement)
+        check(rows->db, sqlite3_reset(rows->statement));
+    rows->statement = NULL;
+}
+
+int64_t rows_int(const struct rows *rows, int column)
+{
+    return sqlite3_column_int64(rows->statement, column);
+}
+
+char *rows_text(const struct rows *rows, struct arena *arena, int column)
+{
+    return text_copy(arena, (const char *)sqlite3_column_text(rows->statement, column));
+}
+
+int64_t db_run(struct db *db, struct sql sql)
+{
+    for (struct rows rows = db_query(db, sql); rows_next(&rows);)
+        continue;
+    return db->failure ? 0 : sqlite3_changes(db->handle);
+}
+
+void db_run_script(struct db *db, const char *script)
+{
+    if (!db->failure)
+        check(db, sqlite3_exec(db->handle, script, NULL, NULL, NULL));
+}
+
+int64_t db_last_id(struct db *db)
+{
+    return sqlite3_last_insert_rowid(db->handle);
+}
+
+int64_t db_int(struct db *db, struct sql sql)
+{
+    struct rows rows = db_query(db, sql);
+    int64_t number = rows_next(&rows) ? rows_int(&rows, 0) : 0;
+    rows_end(&rows);
+    return number;
+}
+
+char *db_text(struct db *db, struct arena *arena, struct sql sql)
+{
+    struct rows rows = db_query(db, sql);
+    char *text = rows_next(&rows) ? rows_text(&rows, arena, 0) : NULL;
+    rows_end(&rows);
+    return text;
+}
+
+struct strings db_strings(struct db *db, struct arena *arena, struct sql sql)
+{
+    struct strings list = {0};
+    for (struct rows rows = db_query(db, sql); rows_next(&rows);)
+        LIST_ADD(arena, &list, text_or(rows_text(&rows, arena, 0), ""));
+    return list;
+}
