@@ -1,0 +1,19 @@
+#!/usr/bin/env bats
+# The live tests are safe to run on a machine with real sessions only if these hold.
+
+load live
+
+@test "loopback is the only network" {
+    is lo awk -F'[: ]+' 'NR > 2 { print $2 }' /proc/net/dev
+    start_anthropic
+}
+
+@test "no process from outside is visible" {
+    says tests/live/isolate tr '\0' ' ' </proc/1/cmdline
+}
+
+@test "the clients are the pinned versions" {
+    says '^2\.1\.358 ' bare "${CLIENT_ENV[@]}" "$CLAUDE" --version
+    says ' 0\.177\.3$' bare "${CLIENT_ENV[@]}" "$CODEX_NEW" --version
+    says ' 0\.144\.1$' bare "${CLIENT_ENV[@]}" "$CODEX_OLD" --version
+}

@@ -1,0 +1,116 @@
+"""A mock of the OpenAI Responses API.  usage: mock_openai.py PORT FOLDER
+
+A client's base URL is http://127.0.0.1:PORT/s/NAME/v1, and its requests go to
+FOLDER/NAME/requests.jsonl. Each uses up one MODE[:SECS] of FOLDER/NAME/mode; the last repeats.
+SECS, an hour by default, is the time to the stated reset, or how long slow and tool take.
+
+  ok  near  full       "mock reply", with the primary window at 12, 95 or 100%
+  empty                a response with no output
+  slow                 silence, then ok
+  tool                 a command that sleeps
+  ask                  a command that needs approval
+  limit                the usage limit, with the primary window at 100% and its reset
+  limitnull limitbare  the same with null windows, and with no headers at all
+  429 500 503 400 401  those errors
+  broken               a stream that ends early
+  context  quota       a failed response: the context window, insufficient_quota
+
+A request for a thread's title uses up no mode, and is logged with the mode "side".
+"""
+import json
+import threading
+import time
+import uuid
+
+from mock_http import MockHandler, append_line, serve
+
+ERRORS = {
+    "429": {"type": "rate_limit_error", "message": "Too many requests"},
+    "500": {"type": "server_error", "message": "Internal error"},
+    "503": {"code": "server_is_overloaded", "message": "Overloaded"},
+    "400": {"type": "invalid_request_error", "message": "Bad request"},
+    "401": {"code": "invalid_api_key", "message": "Incorrect API key provided"},
+}
+FAILURES = {"context": "context_length_exceeded", "quota": "insufficient_quota"}
+NULL_WINDOWS = {"x-codex-active-limit": "premium", "x-codex-credits-has-credits": "false",
+                "x-codex-credits-unlimited": "false", "x-codex-credits-balance": "0"}
+USAGE = {"input_tokens": 100, "input_tokens_details": {"cached_tokens": 0}, "output_tokens": 10,
+         "output_tokens_details": {"reasoning_tokens": 0}, "total_tokens": 110}
+
+
+def windows(used, reset):
+    return {"x-codex-primary-used-percent": used, "x-codex-primary-window-minutes": 300,
+            "x-codex-primary-reset-at": reset, "x-codex-secondary-used-percent": 40,
+            "x-codex-secondary-window-minutes": 10080, "x-codex-secondary-reset-at": reset + 400000}
+
+
+def command(**arguments):
+    return {"type": "function_call", "id": "fc_" + uuid.uuid4().hex, "name": "exec_command",
+            "call_id": "call_" + uuid.uuid4().hex[:12], "arguments": json.dumps(arguments)}
+
+
+def output_item(mode, seconds):
+    if mode == "tool":
+        return command(cmd=f"sleep {seconds}", yield_time_ms=30000)
+    if mode == "ask":
+        return command(cmd="true", sandbox_permissions="require_escalated", justification="probe")
+    text = '{"title":"Probe"}' if mode == "side" else "mock reply"
+    return {"type": "message", "role": "assistant", "id": "msg_" + uuid.uuid4().hex,
+            "content": [{"type": "output_text", "text": text}]}
+
+
+def next_mode(script):
+    mode, *rest = script.read_text().split() or ["ok"]
+    if rest:
+        script.write_text(" ".join(rest))
+    return mode
+
+
+class Responses(MockHandler):
+    lock = threading.Lock()
+
+    def answer(self):
+        parts = self.path.split("/")
+        if len(parts) < 5 or parts[1] != "s" or parts[-1] != "responses":
+            return self.do_GET()
+        folder = self.folder / parts[2]
+        wants_title = (self.body.get("text") or {}).get("format")
+        with self.lock:
+            word = "side" if wants_title else next_mode(folder / "mode")
+            row = {"at": time.time(), "mode": word, "body": self.body}
+            append_line(folder / "requests.jsonl", row)
+
+        mode, _, arg = word.partition(":")
+        seconds = int(arg or 3600)
+        reset = int(time.time()) + seconds
+        if mode in ERRORS:
+            self.send_json(int(mode), {"error": ERRORS[mode]})
+        elif mode.startswith("limit"):
+            self.refuse_at_limit(mode, seconds, reset)
+        else:
+            self.stream(mode, seconds, reset)
+
+    def refuse_at_limit(self, mode, seconds, reset):
+        error = {"type": "usage_limit_reached", "message": "The usage limit has been reached",
+                 "plan_type": "plus", "resets_at": reset, "resets_in_seconds": seconds}
+        headers = {"limit": windows(100, reset), "limitnull": NULL_WINDOWS}.get(mode)
+        self.send_json(429, {"error": error}, headers)
+
+    def stream(self, mode, seconds, reset):
+        response = {"id": "resp_" + uuid.uuid4().hex}
+        used = {"full": 100, "near": 95}.get(mode, 12)
+        self.send_head(200, "text/event-stream", windows(used, reset))
+        self.send_event("response.created", response=response)
+        if mode == "broken":
+            return
+        if mode in FAILURES:
+            error = {"code": FAILURES[mode], "message": FAILURES[mode]}
+            return self.send_event("response.failed", response={**response, "error": error})
+        if mode == "slow":
+            time.sleep(seconds)
+        if mode != "empty":
+            self.send_event("response.output_item.done", item=output_item(mode, seconds))
+        self.send_event("response.completed", response={**response, "usage": USAGE})
+
+
+serve(Responses)

@@ -1,0 +1,249 @@
+# Helpers for bats files: `load ../support/rouse`. Each test gets a scratch folder, a private tmux
+# server and a simulated machine. A file with its own setup or teardown calls rig_setup first and
+# rig_teardown last.
+#
+#   $SCRATCH $HOME $PROJECT   the folder, a home in it, and ~/api, a folder to work in
+#   $STATE $CONFIG $HOST      ROUSE_STATE_DIR, ROUSE_CONFIG and ROUSE_HOST_DIR
+#   $REPO $ROUSE_BIN          the source tree and the programs under test
+#
+#   bare [VAR=x] COMMAND...   run with cron's environment, and $SCRATCH/bin first on its PATH
+#   program NAME ARG...       run a built program that way, on the scratch state and the clock
+#   rouse ARG...              the same for rouse; "${ROUSE_ENV[@]}" adds or overrides variables
+#   tick [STEP...]            rouse tick, which must be silent; or one after each `advance STEP`
+#   background LOG COMMAND... start `bare COMMAND`; $! is its pid, and teardown ends it
+#   tmux ARG...               the private server
+#   open_pane DIR COMMAND...  run it in a new window, and print the pane's id
+#   screen PANE               what the pane shows;  type_into PANE TEXT  pastes, without Enter
+#   attach PANE               show the pane on a client;  press KEY...  types on that client
+#
+#   configure FILTER [ARG...] edit the config with jq: configure '.watchAll = true'
+#   advance 90s|5m|2h|1d      move the running clock (-5m moves it back);  now_ms  reads it
+#   set_clock MS              stop the clock at that time; `advance` still moves it
+#   pressure LEVEL            normal, moderate or critical;  memory TOTAL_MB AVAILABLE_MB;  psi AVG60
+#   oom_kill                  count one more kill by the kernel;  new_boot  changes the boot id
+#
+#   queue FILTER              jq on `rouse queue --json`;  entry FILTER  on its only entry
+#   events FILTER             jq on all the logs' rows, as one array in order;  inbox FILTER  likewise
+#   is VALUE COMMAND...       the command prints exactly VALUE: is resumed entry .status
+#   says REGEX COMMAND...     its output matches, in any case
+#   refute COMMAND...         it fails (bats ignores a plain `!`)
+#   wait_until COMMAND...     retry until it succeeds, for up to $PATIENCE seconds
+#   alive PID;  gone PID      a zombie is gone
+# shellcheck disable=SC2034 # the variables are for the files that load this one
+
+bats_require_minimum_version 1.5.0
+
+REPO=$(cd "${BASH_SOURCE[0]%/*}/../.." && pwd)
+ROUSE_BIN=${ROUSE_BIN:-$REPO/build/san/bin}
+PATIENCE=20
+
+setup() { rig_setup; }
+teardown() { rig_teardown; }
+
+rig_setup() {
+    # Not $TMPDIR: the path of a socket must be short.
+    SCRATCH=$(mktemp -d /tmp/rouse.XXXXXX)
+    export HOME=$SCRATCH/home
+    unset TMUX TMUX_PANE
+    PROJECT=$HOME/api STATE=$SCRATCH/state CONFIG=$SCRATCH/config.json HOST=$SCRATCH/host
+    ROUSE_ENV=()
+    mkdir -p "$PROJECT" "$SCRATCH"/{bin,tmp,run} "$HOST"/{pressure,sys/kernel/random}
+    # The user's real schedule is out of reach, whatever a test does.
+    ln -s /bin/false "$SCRATCH/bin/crontab"
+    ln -s /bin/false "$SCRATCH/bin/systemctl"
+    echo '{}' >"$CONFIG"
+    echo +0 >"$SCRATCH/clock"
+    echo 'oom_kill 0' >"$HOST/vmstat"
+    echo '0.10 0.10 0.10 1/100 1000' >"$HOST/loadavg"
+    pressure normal
+    psi 0.00
+    new_boot
+}
+
+rig_teardown() {
+    [[ -d ${SCRATCH:-} ]] || return 0
+    [[ ${BATS_TEST_COMPLETED:-} ]] || describe_failure
+    wait_until end_started_processes
+    local reports
+    reports=$(cat "$SCRATCH"/sanitizer.* 2>/dev/null) || true
+    chmod -R u+rwx "$SCRATCH"
+    rm -rf "$SCRATCH"
+    [[ -z $reports ]] || fail "$reports"
+}
+
+# Only what this test started has this HOME. Succeeds once nothing is left.
+end_started_processes() {
+    local pids
+    mapfile -t pids < <(HOME=/ grep -lsxzF "HOME=$SCRATCH/home" /proc/[0-9]*/environ |
+        HOME=/ cut -d/ -f3)
+    ((${#pids[@]})) || return 0
+    kill -KILL "${pids[@]}" 2>/dev/null
+    return 1
+}
+
+describe_failure() {
+    local pane
+    for pane in $(tmux list-panes -a -F '#{pane_id}' 2>/dev/null); do
+        echo "--- pane $pane"
+        screen "$pane" | grep . | tail -n 15
+    done
+    tail -vn 15 "$STATE"/logs/*.jsonl "$STATE/inbox.jsonl" 2>/dev/null | cut -c-400
+}
+
+# Running things
+
+become_bare() {
+    local reports="log_path=$SCRATCH/sanitizer"
+    exec env -i HOME="$SCRATCH/home" PATH="$SCRATCH/bin:/usr/bin:/bin" SHELL=/bin/sh \
+        TMUX_TMPDIR="$SCRATCH" ASAN_OPTIONS="$reports" UBSAN_OPTIONS="$reports" "$@" 3>&- 4>&-
+}
+
+bare() { (become_bare "$@"); }
+
+background() {
+    become_bare "${@:2}" </dev/null >>"$1" 2>&1 &
+    disown
+}
+
+program() {
+    local clock=()
+    [[ $(<"$SCRATCH/clock") == +0 ]] || clock=(ROUSE_NOW="$(now_ms)")
+    bare ROUSE_STATE_DIR="$STATE" ROUSE_CONFIG="$CONFIG" ROUSE_HOST_DIR="$HOST" "${clock[@]}" \
+        "${ROUSE_ENV[@]}" "$ROUSE_BIN/$1" "${@:2}"
+}
+
+rouse() { program rouse "$@"; }
+
+tick() {
+    local step said
+    for step in "${@:-0s}"; do
+        advance "$step"
+        said=$(rouse tick 2>&1) || fail "rouse tick exited $?: $said" || return
+        [[ -z $said ]] || fail "rouse tick said: $said" || return
+    done
+}
+
+tmux() { bare LANG=C.UTF-8 tmux -u -S "$SCRATCH/tmux.sock" -f /dev/null "$@"; }
+
+open_pane() {
+    tmux has-session -t =work 2>/dev/null || tmux new-session -d -s work -x 130 -y 40 -c "$HOME"
+    tmux new-window -d -t =work: -P -F '#{pane_id}' -c "$1" env "${@:2}"
+}
+
+screen() { tmux capture-pane -p -t "$1"; }
+
+type_into() { printf %s "$2" | tmux load-buffer -b typed - \; paste-buffer -p -d -b typed -t "$1"; }
+
+# The owner's terminal is a pane of a second private server.
+terminal() { bare LANG=C.UTF-8 tmux -u -S "$SCRATCH/terminal.sock" -f /dev/null "$@"; }
+
+attach() {
+    tmux select-window -t "$1"
+    terminal new-session -d -x 130 -y 41 env -u TMUX tmux -u -S "$SCRATCH/tmux.sock" attach -t "$1"
+    wait_until says . tmux list-clients
+}
+
+press() { terminal send-keys "$@"; }
+
+# The simulated world
+
+configure() {
+    jq "${@:2}" "$1" "$CONFIG" >"$CONFIG.new" && mv "$CONFIG.new" "$CONFIG"
+}
+
+# The clock file holds +N, milliseconds ahead of the real clock, or a fixed time.
+now_ms() {
+    local clock
+    read -r clock <"$SCRATCH/clock"
+    [[ $clock != +* ]] || clock=$((${EPOCHREALTIME//[!0-9]/} / 1000 + ${clock#+}))
+    echo "$clock"
+}
+
+set_clock() {
+    echo "$1" >"$SCRATCH/clock.new" && mv "$SCRATCH/clock.new" "$SCRATCH/clock"
+}
+
+advance() {
+    local clock
+    local -A unit_ms=([s]=1000 [m]=60000 [h]=3600000 [d]=86400000)
+    read -r clock <"$SCRATCH/clock"
+    set_clock "${clock//[!+]/}$((${clock#+} + ${1%?} * ${unit_ms[${1: -1}]}))"
+}
+
+memory() {
+    printf 'MemTotal: %d kB\nMemFree: %d kB\nMemAvailable: %d kB\n' \
+        $(($1 * 1024)) $(($2 * 1024)) $(($2 * 1024)) >"$HOST/meminfo"
+}
+
+# The machine has 400 MB, so that a session need hold only 20 MB to be worth shedding.
+pressure() {
+    local -A available=([normal]=240 [moderate]=48 [critical]=16)
+    memory 400 "${available[$1]}"
+}
+
+psi() {
+    printf '%s avg10=%s avg60=%s avg300=0.00 total=0\n' some "$1" "$1" full "$1" "$1" \
+        >"$HOST/pressure/memory"
+}
+
+oom_kill() {
+    local count
+    read -r _ count <"$HOST/vmstat"
+    echo "oom_kill $((count + 1))" >"$HOST/vmstat"
+}
+
+new_boot() {
+    printf '%s\n' "$(</proc/sys/kernel/random/uuid)" >"$HOST/sys/kernel/random/boot_id"
+    echo 'oom_kill 0' >"$HOST/vmstat"
+}
+
+# Looking and asserting
+
+queue() {
+    local view
+    view=$(rouse queue --json) && jq -rc "${@:2}" "$1" <<<"$view"
+}
+
+entry() {
+    queue ".entries | if length == 1 then .[0] else error(\"entries: \(.)\") end | $1" "${@:2}"
+}
+
+events() {
+    { cat "$STATE"/logs/*.jsonl 2>/dev/null || true; } | jq -src "${@:2}" "sort_by(.seq) | $1"
+}
+
+inbox() { { cat "$STATE/inbox.jsonl" 2>/dev/null || true; } | jq -src "${@:2}" "$1"; }
+
+fail() {
+    echo "$*" >&2
+    return 1
+}
+
+is() {
+    local actual
+    actual=$("${@:2}") || fail "${*:2}: exited $?" || return
+    [[ $actual == "$1" ]] || fail "${*:2}: expected '$1', got '$actual'"
+}
+
+says() {
+    local actual
+    actual=$("${@:2}") || fail "${*:2}: exited $?" || return
+    grep -qiE -- "$1" <<<"$actual" || fail "${*:2}: nothing matches '$1' in: $actual"
+}
+
+refute() {
+    if "$@" 2>/dev/null; then fail "should have failed: $*"; fi
+}
+
+wait_until() {
+    local deadline=$((SECONDS + PATIENCE))
+    while ((SECONDS < deadline)); do
+        "$@" >/dev/null 2>&1 && return
+        sleep "${POLL_SECONDS:-0.05}"
+    done
+    "$@" || fail "still false after $PATIENCE s: $*"
+}
+
+alive() { grep -qsE '^State:\s+[^ZX[:space:]]' "/proc/${1:?}/status"; }
+
+gone() { ! alive "$1"; }
