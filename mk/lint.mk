@@ -1,0 +1,43 @@
+# make lint [FILES="path..."]. A C file is checked again only when it or what it includes changes.
+LINT = build/lint
+FILES ?= $(shell find .ci bin cron mk src tests $(wildcard packaging) -type f 2>/dev/null | sort)
+LINT_FILES = $(wildcard $(FILES))
+LINT_C = $(filter %.c %.h,$(LINT_FILES))
+LINT_PYTHON = $(filter %.py,$(LINT_FILES))
+LINT_SHELL = $(sort $(filter %.bash %.bats %.sh,$(LINT_FILES)) \
+	$(shell awk 'FNR == 1 && /^.!.*[\/ ](ba)?sh$$/ { print FILENAME } { nextfile }' /dev/null $(LINT_FILES)))
+LINT_FLAGS = $(COMPILE_FLAGS) -Itests -Werror
+# The analyzer's default budget of steps for a function makes it ten times slower.
+TIDY_FLAGS = -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=15000
+
+.PHONY: lint lint-compile lint-format lint-layers lint-python lint-shell
+
+lint:
+	@mk/install-packages build test lint
+	@+$(MAKE) -s -k -O $(PARALLEL) lint-shell lint-format lint-layers lint-python lint-compile
+	@echo 'lint: clean'
+
+lint-format:
+	$(if $(LINT_C),clang-format --dry-run -Werror $(LINT_C))
+
+lint-layers:
+	awk -f mk/layers.awk /dev/null $(filter src/%,$(LINT_C))
+
+lint-python:
+	$(if $(LINT_PYTHON),flake8 $(LINT_PYTHON))
+
+lint-shell:
+	$(if $(LINT_SHELL),shellcheck --format=gcc $(LINT_SHELL))
+
+ifneq ($(filter lint-compile,$(MAKECMDGOALS)),)
+lint-compile: $(patsubst %.c,$(LINT)/%.ok,$(filter %.c,$(LINT_C)))
+-include $(patsubst %.c,$(LINT)/%.d,$(filter %.c,$(LINT_C)))
+endif
+
+# gcc finds some faults only while it optimises.
+$(LINT)/%.ok: %.c .clang-tidy tests/.clang-tidy | $(GENERATED)
+	mkdir -p $(@D)
+	gcc $(LINT_FLAGS) -O2 -MMD -MP -MT $@ -MF $(@:.ok=.d) -S -o /dev/null $<
+	clang $(LINT_FLAGS) -fsyntax-only $<
+	clang-tidy --quiet $< -- $(LINT_FLAGS) $(TIDY_FLAGS)
+	touch $@
