@@ -1,0 +1,25 @@
+/* Every command. Each is defined in the file of this folder that has its name or its subject. */
+#pragma once
+
+#include "cli/command.h"
+
+extern const struct command command_setup, command_watch, command_unwatch, command_arm,
+    command_disarm, command_schedule, command_doctor;
+
+extern const struct command command_scan, command_status, command_notices, command_why,
+    command_summary, command_log, command_inspect, command_serve;
+
+extern const struct command command_queue, command_stop, command_wake, command_goal, command_shed,
+    command_migrate, command_outbox, command_notify_test;
+
+extern const struct command command_tick, command_sweep, command_resume_tick,
+    command_notices_report;
+
+/* Runs the notify-flush program, so that rouse itself needs no libcurl. */
+extern const struct command command_notify_flush;
+
+/* What a new tmux window runs to become a resumed client. It is not for people. */
+extern const struct command command_launcher;
+
+/* The whole of the rouse program. */
+int rouse_main(int argc, char **argv);

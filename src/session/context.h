@@ -1,0 +1,24 @@
+/* What one run of a command works with. */
+#pragma once
+
+#include "config/config.h"
+#include "store/db.h"
+
+struct context {
+    struct arena *arena; /* lasts for the run */
+    struct config config;
+    const char *state_dir;
+    const char *host_dir; /* ROUSE_HOST_DIR, or NULL */
+    struct db *db;
+    int64_t now;      /* for every decision of the run */
+    int64_t deadline; /* when to leave the rest to the next run (base/clock.h) */
+    bool verbose;
+    bool dry_run; /* `db` is a private copy, and nothing outside it may be touched */
+};
+
+/* A path inside the state folder, such as "locks/act". */
+const char *context_path(const struct context *ctx, const char *name);
+
+/* One line on stdout under -v. */
+void explain(const struct context *ctx, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));

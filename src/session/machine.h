@@ -1,0 +1,42 @@
+/* What the last sweep knew of the machine. Only a holder of locks/sweep writes it. */
+#pragma once
+
+#include "config/config.h"
+#include "host/gauge.h"
+#include "store/table.h"
+
+struct machine {
+    int64_t id;
+    int64_t swept_ms, swept_real_ms;
+    int64_t scanned_real_ms;           /* folders changed before this have been looked at */
+    int64_t walked_ms, walked_real_ms; /* the last look at every transcript */
+    const char *watch_key;             /* the peers and roots of that look */
+    int64_t pruned_ms;
+    const char *boot_id;
+    int64_t slept_ms;
+    int64_t
+        unsettled_until_ms; /* wakes wait this long after a suspend or a step back of the clock */
+    enum pressure pressure;
+    int64_t available_kb, total_kb;
+    int64_t critical_since_ms;
+    int64_t oom_kills, oom_rose_ms;
+    int64_t calm_ticks,
+        calm_counted_ms; /* normal readings a minute apart since the last kill or boot */
+};
+
+struct machine machine_load(struct db *db, struct arena *arena);
+void machine_save(struct db *db, struct machine *machine);
+
+enum pressure machine_pressure(const struct config *config, const struct reading *reading);
+
+bool machine_rebooted(const struct machine *last, const struct reading *reading);
+
+/* Whether the machine has slept, or its clock gone back, since the last sweep. */
+bool machine_disturbed(const struct machine *last, const struct reading *reading, int64_t now);
+
+/* Pure: the record after one more reading. */
+struct machine machine_advance(const struct machine *last, const struct reading *reading,
+                               const struct config *config, int64_t now);
+
+/* After a kill, by rouse or the kernel, calm is counted afresh. */
+void machine_note_kill(struct machine *machine, int64_t now);
