@@ -31,7 +31,7 @@
 #   alive PID;  gone PID      a zombie is gone
 # shellcheck disable=SC2034 # the variables are for the files that load this one
 
-bats_require_minimum_version 1.5.0
+[[ -z ${BATS_VERSION:-} ]] || bats_require_minimum_version 1.5.0
 
 REPO=$(cd "${BASH_SOURCE[0]%/*}/../.." && pwd)
 ROUSE_BIN=${ROUSE_BIN:-$REPO/build/san/bin}

@@ -43,6 +43,7 @@ static const char *entrypoint(const Agent *agent)
 static const char *status_fields(const Agent *agent)
 {
     static const char *const waiting_for[] = {[LIMIT_MENU] = "dialog open",
+                                              [MODEL_MENU] = "dialog open",
                                               [PERMISSION_PROMPT] = "permission prompt",
                                               [QUESTION] = "input needed"};
     if (agent->dialog)

@@ -27,7 +27,7 @@ static void leave_dialog(Agent *agent, bool confirmed)
     if (dialog == TRUST_DIALOG || dialog == LOGIN_DIALOG)
         agent_exit(agent, EXIT_FAILURE);
     agent->dialog = NO_DIALOG;
-    if (dialog != LIMIT_MENU)
+    if (agent->turn_open)
         (confirmed ? turn_finish_tool : turn_interrupt)(agent);
 }
 
@@ -44,6 +44,8 @@ static void press_enter(Agent *agent)
             agent_exit(agent, EXIT_SUCCESS);
         else if (strcmp(line, "/clear") == 0)
             clear_conversation(agent);
+        else if (strcmp(line, "/model") == 0)
+            agent->dialog = MODEL_MENU;
         else
             turn_submit(agent, line, "human");
     }

@@ -92,7 +92,7 @@ static void draw_composer(FILE *out, const Agent *agent, int width)
 
 static void draw_dialog(FILE *out, const Agent *agent, int width)
 {
-    fputs(rule(agent->dialog == LIMIT_MENU ? "▔" : "─", width), out);
+    fputs(rule(agent->dialog == LIMIT_MENU || agent->dialog == MODEL_MENU ? "▔" : "─", width), out);
     switch (agent->dialog) {
     case LIMIT_MENU:
         fprintf(out,
@@ -104,6 +104,10 @@ static void draw_dialog(FILE *out, const Agent *agent, int width)
     case PERMISSION_PROMPT:
         fputs(" Bash command\n touch made\n Do you want to proceed?\n ❯ 1. Yes\n   2. No\n\n"
               " tab to amend · esc to cancel",
+              out);
+        break;
+    case MODEL_MENU:
+        fputs("  Select model\n\n  ❯ 1. Default\n    2. Opus\n\n  enter to confirm · esc to cancel",
               out);
         break;
     case QUESTION:

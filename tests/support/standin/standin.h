@@ -37,6 +37,7 @@ typedef enum {
     LIMIT_MENU,
     PERMISSION_PROMPT,
     QUESTION,
+    MODEL_MENU,
     TRUST_DIALOG,
     LOGIN_DIALOG
 } Dialog;
