@@ -61,6 +61,12 @@ bool db_is_corrupt(const struct db *db)
     return db->failure == SQLITE_CORRUPT || db->failure == SQLITE_NOTADB;
 }
 
+bool db_is_durable(struct db *db)
+{
+    return *text_or(sqlite3_db_filename(db->handle, "main"), "") &&
+           !db_int(db, SQL("PRAGMA query_only"));
+}
+
 void db_copy(struct db *to, struct db *from)
 {
     sqlite3_backup *backup = sqlite3_backup_init(to->handle, "main", from->handle, "main");
@@ -84,9 +90,14 @@ bool db_commit(struct db *db, struct error *err)
 {
     if (!sqlite3_get_autocommit(db->handle))
         db_run(db, SQL("COMMIT"));
+    db_rollback(db);
+    return db_ok(db, err);
+}
+
+void db_rollback(struct db *db)
+{
     if (!sqlite3_get_autocommit(db->handle))
         sqlite3_exec(db->handle, "ROLLBACK", NULL, NULL, NULL);
-    return db_ok(db, err);
 }
 
 struct value value_int(int64_t number)

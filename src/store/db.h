@@ -25,6 +25,9 @@ void db_close(struct db *db);
 bool db_ok(const struct db *db, struct error *err);
 bool db_is_corrupt(const struct db *db);
 
+/* Whether writes reach a named file: it is neither private nor open only for queries. */
+bool db_is_durable(struct db *db);
+
 /* Replaces the content of `to` with that of `from`. */
 void db_copy(struct db *to, struct db *from);
 
@@ -37,6 +40,7 @@ void db_begin_reading(struct db *db);
 
 /* Commits if a transaction is open; after any failure, rolls back. */
 bool db_commit(struct db *db, struct error *err);
+void db_rollback(struct db *db);
 
 /* A parameter of a statement, or the value of an event's key. */
 struct value {

@@ -1,0 +1,115 @@
+#include "cli/commands.h"
+
+#include <stdio.h>
+
+#pragma weak command_setup
+#pragma weak command_watch
+#pragma weak command_unwatch
+#pragma weak command_arm
+#pragma weak command_disarm
+#pragma weak command_schedule
+#pragma weak command_doctor
+#pragma weak command_scan
+#pragma weak command_status
+#pragma weak command_notices
+#pragma weak command_why
+#pragma weak command_summary
+#pragma weak command_log
+#pragma weak command_inspect
+#pragma weak command_serve
+#pragma weak command_queue
+#pragma weak command_stop
+#pragma weak command_wake
+#pragma weak command_goal
+#pragma weak command_shed
+#pragma weak command_migrate
+#pragma weak command_outbox
+#pragma weak command_notify_test
+#pragma weak command_tick
+#pragma weak command_sweep
+#pragma weak command_resume_tick
+#pragma weak command_notices_report
+#pragma weak command_notify_flush
+#pragma weak command_launcher
+
+enum { GROUP_SIZE_MAX = 10 };
+
+static const struct group {
+    const char *title; /* NULL: not listed */
+    const struct command *commands[GROUP_SIZE_MAX];
+} groups[] = {
+    {"Setting up",
+     {&command_setup, &command_watch, &command_unwatch, &command_arm, &command_disarm,
+      &command_schedule, &command_doctor, &command_notify_test}},
+    {"Looking",
+     {&command_scan, &command_status, &command_notices, &command_why, &command_summary,
+      &command_log, &command_inspect, &command_serve}},
+    {"Steering",
+     {&command_queue, &command_stop, &command_wake, &command_goal, &command_shed, &command_migrate,
+      &command_outbox}},
+    {"Run by the schedule",
+     {&command_tick, &command_sweep, &command_resume_tick, &command_notify_flush,
+      &command_notices_report}},
+    {NULL, {&command_launcher}},
+};
+
+static const struct command *find_command(const char *name)
+{
+    for (size_t g = 0; g < COUNT_OF(groups); g++) {
+        for (size_t i = 0; i < GROUP_SIZE_MAX; i++) {
+            const struct command *command = groups[g].commands[i];
+            if (command && text_equal(command->name, name))
+                return command;
+        }
+    }
+    return NULL;
+}
+
+static void print_overview(FILE *out)
+{
+    fputs("usage: rouse COMMAND [OPTIONS]\n\n"
+          "A watchdog for Claude Code and Codex sessions that run unattended.\n",
+          out);
+    for (size_t g = 0; g < COUNT_OF(groups) && groups[g].title; g++) {
+        fprintf(out, "\n%s:\n", groups[g].title);
+        for (size_t i = 0; i < GROUP_SIZE_MAX; i++) {
+            const struct command *command = groups[g].commands[i];
+            if (command)
+                fprintf(out, "  %-16s%s\n", command->name, command->summary);
+        }
+    }
+    fputs("\nExamples:\n"
+          "  rouse scan          what is running and what has stopped; changes nothing\n"
+          "  rouse setup         choose folders and a channel, and install the schedule\n"
+          "  rouse stop --help   more about one command\n",
+          out);
+}
+
+int rouse_main(int argc, char **argv)
+{
+    text_use_utf8();
+    if (argc < 2) {
+        print_overview(stderr);
+        return EX_USAGE;
+    }
+    if (text_equal(argv[1], "--version")) {
+        puts("rouse " ROUSE_VERSION);
+        return 0;
+    }
+    bool help =
+        text_equal(argv[1], "help") || text_equal(argv[1], "--help") || text_equal(argv[1], "-h");
+    if (help && argc == 2) {
+        print_overview(stdout);
+        return 0;
+    }
+    char *name = argv[help ? 2 : 1];
+    const struct command *command = find_command(name);
+    if (!command) {
+        struct error err;
+        error_set(&err, EX_USAGE, "unknown command \"%s\"; see rouse --help", name);
+        return error_report(&err);
+    }
+    if (help)
+        return command_main(command, 2, (char *[]){name, "--help", NULL});
+    return command_main(command, argc - 1, argv + 1);
+}

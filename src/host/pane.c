@@ -1,0 +1,150 @@
+#include "base/clock.h"
+#include "base/random.h"
+#include "host/tmux_call.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define OWNER_PRESENT_MS (2 * MINUTE_MS)
+
+#define PANE_FORMAT                                                            \
+    "#{pid} #{pane_pid} #{pane_in_mode} #{pane_dead} #{cursor_x} #{cursor_y} " \
+    "#{||:#{pane_input_off},#{pane_synchronized}} #{window_id} #{pane_tty}"
+enum { SERVER, PID, IN_MODE, DEAD, CURSOR_X, CURSOR_Y, KEYS_ASTRAY, WINDOW, TERMINAL, FACTS };
+
+static const struct field fields[] = {
+    FIELD(struct pane, socket),
+    FIELD(struct pane, id),
+    FIELD(struct pane, server_pid),
+    FIELD(struct pane, session),
+};
+const struct shape pane_shape = SHAPE(struct pane, fields);
+
+/* Removes ",NUMBER" from the end of the text. */
+static bool cut_number(char *text, int64_t *number)
+{
+    char *comma = strrchr(text, ',');
+    if (comma)
+        *comma = '\0';
+    return comma && text_to_int(comma + 1, number);
+}
+
+struct pane pane_from_environment(struct arena *arena, struct strings variables)
+{
+    char *socket = text_copy(arena, strings_lookup(variables, "TMUX"));
+    const char *id = strings_lookup(variables, "TMUX_PANE");
+    int64_t session, server, number;
+    if (!text_starts(socket, "/") || !cut_number(socket, &session) ||
+        !cut_number(socket, &server) || !text_starts(id, "%") || !text_to_int(id + 1, &number))
+        return (struct pane){0};
+    return (struct pane){socket, text_copy(arena, id), server,
+                         text_format(arena, "$%lld", (long long)session)};
+}
+
+static int64_t fact(struct strings facts, int index)
+{
+    return strtoll(facts.items[index], NULL, 10);
+}
+
+/* Key times are the real clock's, so ROUSE_NOW cannot make an owner who is typing look absent. */
+static bool has_active_client(struct arena *arena, const char *clients, const char *window)
+{
+    struct strings lines = text_split(arena, clients, '\n');
+    LIST_EACH (line, lines) {
+        struct strings words = text_split(arena, *line, ' ');
+        if (words.count == 2 && text_equal(words.items[0], window) &&
+            clock_ms(CLOCK_REALTIME) - fact(words, 1) * SECOND_MS < OWNER_PRESENT_MS)
+            return true;
+    }
+    return false;
+}
+
+static void place_process(struct pane_view *view, struct strings facts, struct process process)
+{
+    struct process_info info;
+    struct stat terminal;
+    struct error ignored;
+    if (facts.count < FACTS || !process_read(process.pid, &info, &ignored) ||
+        !process_equal(info.id, process) || stat(facts.items[TERMINAL], &terminal) != 0)
+        return;
+    view->holds_process = !view->dead && (int64_t)terminal.st_rdev == info.terminal;
+    view->in_foreground = view->holds_process && !info.stopped &&
+                          info.foreground_group == info.group && !fact(facts, KEYS_ASTRAY);
+}
+
+/* Cuts the text at the next separator line, and returns the part before it. */
+static char *next_part(char **text, const char *separator)
+{
+    char *part = *text, *end = part ? strstr(part, separator) : NULL;
+    if (end)
+        *end = '\0';
+    *text = end ? end + strlen(separator) : NULL;
+    return part;
+}
+
+bool pane_look(struct arena *arena, const struct pane *pane, struct process process,
+               struct pane_view *view, struct error *err)
+{
+    const char *mark = random_hex(arena, 16), *id = pane->id;
+    struct strings words =
+        STRINGS(arena, "capture-pane", "-p", "-t", id, ";", "display-message", "-p", mark, ";",
+                "capture-pane", "-p", "-e", "-t", id, ";", "display-message", "-p", mark, ";",
+                "list-clients", "-F", "#{window_id} #{client_activity}", ";", "display-message",
+                "-p", mark, ";", "display-message", "-p", "-t", id, PANE_FORMAT);
+    char *rest = text_copy(arena, tmux_call(arena, pane, words, NULL, err));
+    if (!rest)
+        return false;
+    const char *separator = text_format(arena, "%s\n", mark);
+    *view = (struct pane_view){0};
+    view->text = next_part(&rest, separator);
+    view->styled = next_part(&rest, separator);
+    const char *clients = next_part(&rest, separator);
+    struct strings facts = text_split(arena, next_part(&rest, "\n"), ' ');
+    if (facts.count <= WINDOW)
+        return fail(err, EX_UNAVAILABLE, "tmux: pane %s: an answer that rouse cannot read", id);
+    /* A new server on the same socket numbers its panes from 0 again. */
+    if (fact(facts, SERVER) != pane->server_pid) {
+        errno = ENOENT;
+        return fail_errno(err, "tmux: pane %s", id);
+    }
+    view->pid = fact(facts, PID);
+    view->in_mode = fact(facts, IN_MODE) != 0;
+    view->dead = fact(facts, DEAD) != 0;
+    view->cursor_x = fact(facts, CURSOR_X);
+    view->cursor_y = fact(facts, CURSOR_Y);
+    view->owner_present = has_active_client(arena, clients, facts.items[WINDOW]);
+    place_process(view, facts, process);
+    return true;
+}
+
+bool pane_press(struct arena *arena, const struct pane *pane, const char *key, struct error *err)
+{
+    return tmux_call(arena, pane, STRINGS(arena, "send-keys", "-t", pane->id, key), NULL, err);
+}
+
+bool pane_paste(struct arena *arena, const struct pane *pane, const char *text, struct error *err)
+{
+    struct strings words = STRINGS(arena, "load-buffer", "-b", "rouse", "-", ";", "paste-buffer",
+                                   "-p", "-d", "-b", "rouse", "-t", pane->id);
+    return tmux_call(arena, pane, words, text, err);
+}
+
+bool pane_leave_mode(struct arena *arena, const struct pane *pane, struct error *err)
+{
+    return tmux_call(arena, pane, STRINGS(arena, "copy-mode", "-q", "-t", pane->id), NULL, err);
+}
+
+bool pane_keep_on_exit(struct arena *arena, const struct pane *pane, bool keep, struct error *err)
+{
+    struct strings words =
+        keep ? STRINGS(arena, "set-option", "-p", "-t", pane->id, "remain-on-exit", "on")
+             : STRINGS(arena, "set-option", "-pu", "-t", pane->id, "remain-on-exit");
+    return tmux_call(arena, pane, words, NULL, err);
+}
+
+bool pane_close(struct arena *arena, const struct pane *pane, struct error *err)
+{
+    return tmux_call(arena, pane, STRINGS(arena, "kill-pane", "-t", pane->id), NULL, err);
+}

@@ -1,0 +1,221 @@
+#include "host/process.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { WORDS_MAX_BYTES = 4 * 1024 * 1024 };
+
+/* Field numbers of /proc/PID/stat, as in proc(5). */
+enum {
+    STAT_PARENT = 4,
+    STAT_GROUP,
+    STAT_SESSION,
+    STAT_TERMINAL,
+    STAT_FOREGROUND,
+    STAT_USER_TIME = 14,
+    STAT_CHILDREN_SYSTEM_TIME = 17,
+    STAT_START = 22
+};
+
+static const struct field fields[] = {FIELD(struct process, pid), FIELD(struct process, start)};
+const struct shape process_shape = SHAPE(struct process, fields);
+
+static int64_t ticks_ms(int64_t ticks)
+{
+    return ticks * SECOND_MS / sysconf(_SC_CLK_TCK);
+}
+
+/* Into the caller's buffer, as a sweep reads one for every process. */
+static bool read_small(int64_t pid, const char *name, char *text, size_t size, struct error *err)
+{
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%lld/%s", (long long)pid, name);
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    ssize_t got = fd < 0 ? -1 : read(fd, text, size - 1);
+    bool ok = got >= 0 || fail_errno(err, "%s", path);
+    if (fd >= 0)
+        close(fd);
+    text[ok ? got : 0] = '\0';
+    return ok;
+}
+
+bool process_read(int64_t pid, struct process_info *info, struct error *err)
+{
+    char text[1024];
+    if (!read_small(pid, "stat", text, sizeof text, err))
+        return false;
+    /* The name may hold any character, so it ends at the last bracket. */
+    char *name = strchr(text, '('), *rest = strrchr(text, ')');
+    if (!name || !rest || strlen(rest) < 3 || rest[2] == 'Z' || rest[2] == 'X') {
+        errno = ESRCH;
+        return fail_errno(err, "process %lld", (long long)pid);
+    }
+    *info = (struct process_info){.id.pid = pid, .stopped = rest[2] == 'T' || rest[2] == 't'};
+    snprintf(info->name, sizeof info->name, "%.*s", (int)(rest - name - 1), name + 1);
+    int64_t field[STAT_START + 1] = {0};
+    rest += 3;
+    for (int i = STAT_PARENT; i <= STAT_START; i++)
+        field[i] = strtoll(rest, &rest, 10);
+    info->id.start = field[STAT_START];
+    info->parent = field[STAT_PARENT];
+    info->group = field[STAT_GROUP];
+    info->session = field[STAT_SESSION];
+    info->terminal = field[STAT_TERMINAL];
+    info->foreground_group = field[STAT_FOREGROUND];
+    for (int i = STAT_USER_TIME; i <= STAT_CHILDREN_SYSTEM_TIME; i++)
+        info->cpu_ms += ticks_ms(field[i]);
+    return true;
+}
+
+bool process_equal(struct process a, struct process b)
+{
+    return a.pid == b.pid && a.start == b.start;
+}
+
+bool process_exists(struct process process)
+{
+    struct process_info info;
+    struct error err;
+    if (!process_read(process.pid, &info, &err))
+        return !error_is_missing(&err);
+    return process_equal(info.id, process);
+}
+
+bool process_is_ours(int64_t pid)
+{
+    char path[64];
+    struct stat info;
+    snprintf(path, sizeof path, "/proc/%lld", (long long)pid);
+    return stat(path, &info) == 0 && info.st_uid == geteuid();
+}
+
+int64_t process_started_ms(struct process process)
+{
+    return clock_ms(CLOCK_REALTIME) - clock_ms(CLOCK_BOOTTIME) + ticks_ms(process.start);
+}
+
+static bool read_words(struct arena *arena, int64_t pid, const char *name, struct strings *words,
+                       struct error *err)
+{
+    size_t length = 0;
+    const char *path = text_format(arena, "/proc/%lld/%s", (long long)pid, name);
+    const char *text = file_read(arena, path, WORDS_MAX_BYTES, &length, err);
+    *words = (struct strings){0};
+    for (size_t at = 0; text && at < length; at += strlen(text + at) + 1)
+        LIST_ADD(arena, words, text + at);
+    return text != NULL;
+}
+
+bool process_arguments(struct arena *arena, int64_t pid, struct strings *argv, struct error *err)
+{
+    return read_words(arena, pid, "cmdline", argv, err);
+}
+
+bool process_environment(struct arena *arena, int64_t pid, struct strings *variables,
+                         struct error *err)
+{
+    return read_words(arena, pid, "environ", variables, err);
+}
+
+char *process_link(struct arena *arena, int64_t pid, const char *name)
+{
+    static const char deleted[] = " (deleted)";
+    char path[96], target[PATH_MAX];
+    snprintf(path, sizeof path, "/proc/%lld/%s", (long long)pid, name);
+    ssize_t length = readlink(path, target, sizeof target - 1);
+    if (length < 0)
+        return NULL;
+    target[length] = '\0';
+    return text_slice(arena, target,
+                      (size_t)length - (text_ends(target, deleted) ? strlen(deleted) : 0));
+}
+
+struct strings process_open_files(struct arena *arena, int64_t pid)
+{
+    struct arena scratch = {0};
+    struct strings descriptors, paths = {0};
+    struct error ignored;
+    folder_list(&scratch, text_format(&scratch, "/proc/%lld/fd", (long long)pid), &descriptors,
+                &ignored);
+    LIST_EACH (fd, descriptors) {
+        const char *target = process_link(&scratch, pid, text_format(&scratch, "fd/%s", *fd));
+        if (text_starts(target, "/"))
+            LIST_ADD(arena, &paths, text_copy(arena, target));
+    }
+    arena_free(&scratch);
+    return paths;
+}
+
+int64_t process_anonymous_kb(int64_t pid)
+{
+    char text[256], *rest;
+    struct error ignored;
+    if (!read_small(pid, "statm", text, sizeof text, &ignored) || !(rest = strchr(text, ' ')))
+        return 0;
+    int64_t resident = strtoll(rest, &rest, 10);
+    int64_t file_backed = strtoll(rest, &rest, 10);
+    return (resident - file_backed) * (sysconf(_SC_PAGESIZE) / 1024);
+}
+
+bool processes_list(struct arena *arena, struct processes *all, struct error *err)
+{
+    struct arena scratch = {0};
+    struct strings names;
+    bool ok = folder_list(&scratch, "/proc", &names, err);
+    *all = (struct processes){0};
+    LIST_EACH (name, names) {
+        int64_t pid;
+        struct process_info info;
+        struct error gone;
+        if (text_to_int(*name, &pid) && process_read(pid, &info, &gone))
+            LIST_ADD(arena, all, info);
+    }
+    arena_free(&scratch);
+    return ok;
+}
+
+const struct process_info *processes_find(struct processes all, int64_t pid)
+{
+    LIST_EACH (info, all) {
+        if (info->id.pid == pid)
+            return info;
+    }
+    return NULL;
+}
+
+static bool is_fenced(struct pids fenced, int64_t pid)
+{
+    LIST_EACH (fence, fenced) {
+        if (*fence == pid)
+            return true;
+    }
+    return false;
+}
+
+struct processes processes_tree(struct arena *arena, struct processes all, struct process root,
+                                struct pids fenced)
+{
+    struct processes tree = {0};
+    const struct process_info *top = processes_find(all, root.pid);
+    if (top && process_equal(top->id, root))
+        LIST_ADD(arena, &tree, *top);
+    for (size_t i = 0; i < tree.count && tree.count <= all.count; i++) {
+        struct process parent = tree.items[i].id;
+        LIST_EACH (info, all) {
+            /* The list is not read in one instant, and no child is older than its parent. */
+            if (info->parent == parent.pid && info->id.start >= parent.start &&
+                !is_fenced(fenced, info->id.pid))
+                LIST_ADD(arena, &tree, *info);
+        }
+    }
+    return tree;
+}

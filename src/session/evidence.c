@@ -1,0 +1,95 @@
+#include "session/evidence.h"
+
+#include "base/clock.h"
+#include "base/json_write.h"
+
+#define RECENT_MESSAGE_MS (30 * MINUTE_MS)
+#define SILENCE_EXPIRY_MS (8 * HOUR_MS)
+#define WAKEUP_SLACK_MS (5 * MINUTE_MS)
+
+enum { WEAK = EVIDENCE_RECENT_MESSAGE | EVIDENCE_PROCESS };
+
+static const struct {
+    enum evidence bit;
+    const char *name, *words;
+} vocabulary[] = {
+    {EVIDENCE_OPEN_TURN, "open-turn", "a turn is open"},
+    {EVIDENCE_AUTONOMOUS, "build-or-autonomous-active", "background work is under way"},
+    {EVIDENCE_SUBAGENT, "active-subagent", "a subagent is running"},
+    {EVIDENCE_INJECTION, "pending-injection", "input is queued"},
+    {EVIDENCE_COMMITMENT, "open-commitment", "its todo list is unfinished"},
+    {EVIDENCE_RECENT_MESSAGE, "recent-user-message", "you wrote to it lately"},
+    {EVIDENCE_PROCESS, "active-process", "a child process is busy"},
+};
+
+int64_t evidence_clamp(int64_t evidence)
+{
+    return evidence & (2 * EVIDENCE_PROCESS - 1);
+}
+
+bool evidence_warrants_restart(int64_t evidence)
+{
+    return (evidence_clamp(evidence) & ~WEAK) != 0 || (evidence & WEAK) == WEAK;
+}
+
+static struct strings list(struct arena *arena, int64_t evidence, bool as_words)
+{
+    struct strings items = {0};
+    for (size_t i = 0; i < COUNT_OF(vocabulary); i++) {
+        if (evidence & vocabulary[i].bit)
+            LIST_ADD(arena, &items, as_words ? vocabulary[i].words : vocabulary[i].name);
+    }
+    return items;
+}
+
+struct strings evidence_names(struct arena *arena, int64_t evidence)
+{
+    return list(arena, evidence, false);
+}
+
+const char *evidence_json(struct arena *arena, int64_t evidence)
+{
+    struct json_writer writer = {0};
+    json_put_strings(&writer, NULL, evidence_names(arena, evidence));
+    return json_finish(arena, &writer);
+}
+
+const char *evidence_words(struct arena *arena, int64_t evidence)
+{
+    return strings_join(arena, list(arena, evidence, true), ", ");
+}
+
+/* What rests on the transcript alone, and so cannot be trusted for ever. */
+static int64_t from_lines(const struct signs *signs)
+{
+    const struct transcript *transcript = signs->transcript;
+    /* A client that says it is idle has no background work, whatever old lines suggest. */
+    bool resting = signs->status == LIVE_IDLE;
+    int64_t evidence = 0;
+    if (signs->turn == TURN_WORKING)
+        evidence |= EVIDENCE_OPEN_TURN;
+    if (signs->goal_active || (transcript->background_tasks.count > 0 && !resting))
+        evidence |= EVIDENCE_AUTONOMOUS;
+    if (transcript->subagents > 0 && !resting)
+        evidence |= EVIDENCE_SUBAGENT;
+    if (transcript->queued_inputs > 0)
+        evidence |= EVIDENCE_INJECTION;
+    /* After the owner's Esc, an unfinished list is their choice and not work to bring back. */
+    if (transcript->open_todos > 0 && signs->turn != TURN_INTERRUPTED)
+        evidence |= EVIDENCE_COMMITMENT;
+    return evidence;
+}
+
+int64_t evidence_gather(const struct signs *signs, int64_t now)
+{
+    const struct transcript *transcript = signs->transcript;
+    int64_t evidence = now - transcript->line_ms < SILENCE_EXPIRY_MS ? from_lines(signs) : 0;
+    if (signs->status == LIVE_BACKGROUND ||
+        (transcript->wakeup_ms && now < transcript->wakeup_ms + WAKEUP_SLACK_MS))
+        evidence |= EVIDENCE_AUTONOMOUS;
+    if (transcript->prompt_ms && now - transcript->prompt_ms < RECENT_MESSAGE_MS)
+        evidence |= EVIDENCE_RECENT_MESSAGE;
+    if (signs->children_busy)
+        evidence |= EVIDENCE_PROCESS;
+    return evidence;
+}

@@ -1,0 +1,108 @@
+#include "session/machine.h"
+
+#include "base/clock.h"
+
+#define CLOCK_SLACK_MS (5 * SECOND_MS)
+#define SETTLING_MS (3 * MINUTE_MS)
+#define CALM_SPACING_MS MINUTE_MS
+
+static const struct field fields[] = {
+    FIELD(struct machine, id),
+    FIELD(struct machine, swept_ms),
+    FIELD(struct machine, swept_real_ms),
+    FIELD(struct machine, scanned_real_ms),
+    FIELD(struct machine, walked_ms),
+    FIELD(struct machine, walked_real_ms),
+    FIELD(struct machine, watch_key),
+    FIELD(struct machine, pruned_ms),
+    FIELD(struct machine, boot_id),
+    FIELD(struct machine, slept_ms),
+    FIELD(struct machine, unsettled_until_ms),
+    ENUM_FIELD(struct machine, pressure, pressure_names),
+    FIELD(struct machine, available_kb),
+    FIELD(struct machine, total_kb),
+    FIELD(struct machine, critical_since_ms),
+    FIELD(struct machine, oom_kills),
+    FIELD(struct machine, oom_rose_ms),
+    FIELD(struct machine, calm_ticks),
+    FIELD(struct machine, calm_counted_ms),
+};
+static const struct table table = {"machine", SHAPE(struct machine, fields)};
+
+struct machine machine_load(struct db *db, struct arena *arena)
+{
+    const struct machine *machine = table_find(db, arena, &table, SQL(""));
+    return machine ? *machine : (struct machine){.id = 1};
+}
+
+void machine_save(struct db *db, struct machine *machine)
+{
+    table_save(db, &table, machine);
+}
+
+enum pressure machine_pressure(const struct config *config, const struct reading *reading)
+{
+    const struct reaper_config *reaper = &config->reaper;
+    return gauge_level(reading, (struct thresholds){reaper->moderate_available_percent,
+                                                    reaper->critical_available_percent,
+                                                    reaper->moderate_psi, reaper->critical_psi});
+}
+
+bool machine_rebooted(const struct machine *last, const struct reading *reading)
+{
+    return last->boot_id && reading->boot_id && !text_equal(last->boot_id, reading->boot_id);
+}
+
+bool machine_disturbed(const struct machine *last, const struct reading *reading, int64_t now)
+{
+    bool slept =
+        !machine_rebooted(last, reading) && reading->slept_ms > last->slept_ms + CLOCK_SLACK_MS;
+    return last->swept_ms && (slept || now < last->swept_ms - CLOCK_SLACK_MS);
+}
+
+void machine_note_kill(struct machine *machine, int64_t now)
+{
+    machine->calm_ticks = 0;
+    machine->calm_counted_ms = now;
+}
+
+static void count_calm(struct machine *machine, int64_t needed, int64_t now)
+{
+    if (machine->pressure != PRESSURE_NORMAL) {
+        machine->calm_ticks = 0;
+    } else if (machine->calm_ticks == 0 || (machine->calm_ticks < needed &&
+                                            now - machine->calm_counted_ms >= CALM_SPACING_MS)) {
+        machine->calm_ticks++;
+        machine->calm_counted_ms = now;
+    }
+}
+
+struct machine machine_advance(const struct machine *last, const struct reading *reading,
+                               const struct config *config, int64_t now)
+{
+    struct machine next = *last;
+    bool rebooted = machine_rebooted(last, reading);
+    bool disturbed = machine_disturbed(last, reading, now);
+    if (rebooted || disturbed)
+        next.calm_ticks = next.critical_since_ms = next.oom_rose_ms = 0;
+    if (disturbed)
+        next.unsettled_until_ms = now + SETTLING_MS;
+    if (last->swept_ms && !rebooted && last->oom_kills >= 0 &&
+        reading->oom_kills > last->oom_kills) {
+        next.oom_rose_ms = now;
+        machine_note_kill(&next, now);
+    }
+    next.swept_ms = now;
+    next.boot_id = text_or(reading->boot_id, last->boot_id);
+    next.slept_ms = reading->slept_ms;
+    next.oom_kills = reading->oom_kills;
+    next.available_kb = reading->memory.available_kb;
+    next.total_kb = reading->memory.total_kb;
+    next.pressure = machine_pressure(config, reading);
+    if (next.pressure != PRESSURE_CRITICAL)
+        next.critical_since_ms = 0;
+    else if (!next.critical_since_ms)
+        next.critical_since_ms = now;
+    count_calm(&next, config->resume_queue.required_calm_ticks, now);
+    return next;
+}
