@@ -178,7 +178,6 @@ CREATE TABLE wakes (
     delivered_ms INTEGER NOT NULL,
     silence_reported INTEGER NOT NULL,
     goal_mark_ms INTEGER NOT NULL,
-    plan TEXT NOT NULL,
     process TEXT NOT NULL,
     pane TEXT NOT NULL
 );

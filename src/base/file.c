@@ -151,6 +151,12 @@ bool folder_exists(const char *path)
     return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
 }
 
+bool folder_is_missing(const char *path)
+{
+    struct stat info;
+    return stat(path, &info) == 0 ? !S_ISDIR(info.st_mode) : errno == ENOENT || errno == ENOTDIR;
+}
+
 bool folder_make(const char *path, struct error *err)
 {
     struct arena arena = {0};

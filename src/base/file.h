@@ -37,5 +37,8 @@ bool file_exists(const char *path);
 bool folder_make(const char *path, struct error *err);
 bool folder_exists(const char *path);
 
+/* Known not to be there, as against merely out of reach. */
+bool folder_is_missing(const char *path);
+
 /* The names in a folder, without "." and "..". A missing folder is an empty one. */
 bool folder_list(struct arena *arena, const char *path, struct strings *names, struct error *err);

@@ -1,0 +1,71 @@
+#include "queue/ledger.h"
+
+#include "base/clock.h"
+
+#define ANSWER_WAIT_MS (2 * MINUTE_MS)
+
+const char *const method_names[] = {"nudge", "launch", "goal", NULL};
+static const char *const outcome_names[] = {"pending", "answered", "refused", "failed", NULL};
+
+static const struct field fields[] = {
+    FIELD(struct wake, id),
+    FIELD(struct wake, entry_id),
+    FIELD(struct wake, session_id),
+    FIELD(struct wake, root),
+    ENUM_FIELD(struct wake, method, method_names),
+    FIELD(struct wake, revival),
+    FIELD(struct wake, token),
+    ENUM_FIELD(struct wake, outcome, outcome_names),
+    FIELD(struct wake, started_ms),
+    FIELD(struct wake, delivered_ms),
+    FIELD(struct wake, silence_reported),
+    FIELD(struct wake, goal_mark_ms),
+    RECORD_FIELD(struct wake, process, &process_shape),
+    RECORD_FIELD(struct wake, pane, &pane_shape),
+};
+const struct table wake_table = {"wakes", SHAPE(struct wake, fields)};
+
+struct wake *wake_load(struct db *db, struct arena *arena, int64_t id)
+{
+    return id ? table_find(db, arena, &wake_table, SQL("WHERE id = ?", id)) : NULL;
+}
+
+int64_t ledger_wakes(struct db *db, const char *session_id, int64_t now)
+{
+    return db_int(db, SQL("SELECT count(*) FROM wakes WHERE session_id = ? AND started_ms > ?",
+                          session_id, now - DAY_MS));
+}
+
+int64_t ledger_revivals(struct db *db, const char *session_id, int64_t now)
+{
+    return db_int(db, SQL("SELECT count(*) FROM wakes WHERE session_id = ? AND started_ms > ?"
+                          " AND revival AND delivered_ms",
+                          session_id, now - DAY_MS));
+}
+
+bool ledger_awaits_answer(struct db *db, const char *root, int64_t now)
+{
+    return db_int(db,
+                  SQL("SELECT outcome != 'answered' FROM wakes WHERE started_ms > ? AND root = ?"
+                      " ORDER BY started_ms DESC, id DESC",
+                      now - ANSWER_WAIT_MS, root));
+}
+
+int64_t ledger_failed_launches(struct db *db, int64_t after_id)
+{
+    return db_int(
+        db,
+        SQL("SELECT count(DISTINCT entry_id) FROM wakes"
+            " WHERE method = 'launch' AND outcome = 'failed' AND id > ? AND id >"
+            " (SELECT coalesce(max(id), 0) FROM wakes WHERE method = 'launch' AND delivered_ms)",
+            after_id));
+}
+
+bool ledger_launched(struct db *db, const char *session_id, const struct pane *pane)
+{
+    /* A daemon holds what a launch started, and is in no pane. */
+    return db_int(db,
+                  SQL("SELECT 1 FROM wakes WHERE session_id = ?1 AND method = 'launch' AND"
+                      " (?2 IS NULL OR (pane ->> '$.id' = ?2 AND pane ->> '$.server_pid' = ?3))",
+                      session_id, pane->id, pane->server_pid));
+}

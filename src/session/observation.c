@@ -1,0 +1,175 @@
+#include "session/observation.h"
+
+#include "base/clock.h"
+#include "base/path.h"
+#include "session/evidence.h"
+#include "session/peers.h"
+
+/* How far a client's status file and its transcript can lag behind each other. */
+#define STATUS_LAG_MS (2 * SECOND_MS)
+
+static bool has_moved_on(const struct account *account, const struct session *session)
+{
+    if (!account || !session->alive || session->live.shared)
+        return false;
+    LIST_EACH (live, account->lives) {
+        if (process_equal(live->process, session->live.process))
+            return true;
+    }
+    return false;
+}
+
+static void find_holder(struct observation *seen, struct census census)
+{
+    struct session *session = &seen->session;
+    seen->account = census_account(census, session->runtime, session->root);
+    const struct live *holder = census_holder(census, session->id, &seen->account);
+    if (holder && !holder->superseded) {
+        seen->live = holder;
+        session->root = seen->account->root;
+        session->path = text_or(holder->path, session->path);
+        return;
+    }
+    seen->replaced = holder || has_moved_on(seen->account, session);
+    seen->holder_unknown = !seen->replaced && seen->account && seen->account->lives_problem;
+}
+
+static bool read_transcript(struct arena *arena, struct observation *seen, struct error *err)
+{
+    struct session *session = &seen->session;
+    struct transcript transcript = session->transcript;
+    if (!transcript_read(arena, session->path, &transcript, &seen->met, err))
+        return false;
+    /* Another conversation's file has taken its place. */
+    if (transcript.session_id && !text_equal(transcript.session_id, session->id)) {
+        seen->transcript_gone = true;
+        seen->met = (struct refusals){0};
+        session->path = NULL;
+        return true;
+    }
+    session->transcript = transcript;
+    session->written_ms = transcript.modified_ms;
+    return true;
+}
+
+static bool follow_transcript(struct arena *arena, struct observation *seen, struct error *err)
+{
+    struct session *session = &seen->session;
+    /* It has had no prompt yet. The sweep's scan of the folders will bring its file. */
+    if (!session->path && seen->before && !session->transcript.session_id)
+        return true;
+    if (text_ends(session->path, ".jsonl")) {
+        if (read_transcript(arena, seen, err))
+            return true;
+        if (!error_is_missing(err))
+            return false;
+    }
+    const char *path = NULL;
+    if (!runtime_of(session->runtime)
+             ->find_transcript(arena, session->root, session->id, &path, err))
+        return false;
+    seen->transcript_gone = !path && session->transcript.session_id;
+    session->path = path;
+    /* A compressed file is present, and what was read of it still holds. */
+    return !text_ends(path, ".jsonl") || read_transcript(arena, seen, err);
+}
+
+static void refine_turn(struct observation *seen)
+{
+    const struct transcript *transcript = &seen->session.transcript;
+    const struct live *live = seen->live;
+    seen->turn = transcript->turn;
+    if (!live || live->status != LIVE_IDLE || transcript->turn != TURN_WORKING)
+        return;
+    int64_t real = clock_ms(CLOCK_REALTIME);
+    seen->turn = TURN_INTERRUPTED;
+    seen->turn_is_fresh =
+        real - live->status_ms < STATUS_LAG_MS || real - transcript->modified_ms < STATUS_LAG_MS;
+}
+
+static const struct goal *find_goal(const struct account *account, const char *session_id)
+{
+    LIST_EACH (goal, account->goals) {
+        if (text_equal(goal->session_id, session_id))
+            return goal;
+    }
+    return NULL;
+}
+
+static void attribute(const struct context *ctx, struct arena *arena, struct observation *seen)
+{
+    struct session *session = &seen->session;
+    const char *cwd = session->transcript.cwd;
+    if (!cwd && seen->live)
+        cwd = seen->live->cwd;
+    if (!cwd && seen->goal)
+        cwd = seen->goal->cwd;
+    if (text_starts(cwd, "/") && !text_equal(cwd, session->cwd))
+        session->cwd = path_resolve(arena, cwd);
+    seen->peer = seen->account ? peer_of(arena, &ctx->config, session->cwd) : NULL;
+    session->personality = seen->peer ? seen->peer->name : NULL;
+    if (seen->live)
+        session->job = seen->live->job;
+    else if (!session->live.process.pid)
+        session->job = session->transcript.job;
+}
+
+struct observation observe(const struct context *ctx, struct arena *arena, struct census census,
+                           const struct session *session, bool stored)
+{
+    struct observation seen = {.before = stored ? session : NULL, .session = *session};
+    struct error err;
+    find_holder(&seen, census);
+    if (seen.account) {
+        seen.goal = find_goal(seen.account, session->id);
+        if (!follow_transcript(arena, &seen, &err))
+            seen.transcript_problem = text_copy(arena, err.message);
+    }
+    refine_turn(&seen);
+    attribute(ctx, arena, &seen);
+    return seen;
+}
+
+bool observe_stored(const struct context *ctx, struct arena *arena, struct census census,
+                    const char *id, struct observation *observation)
+{
+    const struct session *session = session_load(ctx->db, arena, id);
+    if (session)
+        *observation = observe(ctx, arena, census, session, true);
+    return session != NULL;
+}
+
+const char *observation_problem(const struct observation *observation)
+{
+    return observation->holder_unknown ? observation->account->lives_problem
+                                       : observation->transcript_problem;
+}
+
+int64_t observation_evidence(const struct observation *observation, int64_t now)
+{
+    const struct live *live = observation->live;
+    struct signs signs = {
+        .transcript = &observation->session.transcript,
+        .turn = observation->turn,
+        .status = live ? live->status : LIVE_UNSTATED,
+        .goal_active = observation->goal && observation->goal->status == GOAL_ACTIVE,
+        .children_busy = live && observation->session.activity.busy,
+    };
+    return evidence_gather(&signs, now);
+}
+
+bool observation_target(struct arena *arena, const struct observation *observation,
+                        struct target *target, struct error *err)
+{
+    const struct session *session = &observation->session;
+    const struct live *live = observation->live;
+    *target = (struct target){session->root, live, &session->transcript, &session->recipe, NULL};
+    if (!live->pane.socket)
+        return true;
+    struct pane_view *view = NEW(arena, struct pane_view);
+    if (!pane_look(arena, &live->pane, live->process, view, err))
+        return error_is_missing(err);
+    if (view->in_foreground)
+        target->view = view;
+    return true;
+}
