@@ -179,8 +179,10 @@ CREATE TABLE wakes (
     silence_reported INTEGER NOT NULL,
     goal_mark_ms INTEGER NOT NULL,
     process TEXT NOT NULL,
-    pane TEXT NOT NULL
+    pane TEXT NOT NULL,
+    window_kept INTEGER NOT NULL
 );
+CREATE INDEX wakes_with_window ON wakes (id) WHERE window_kept;
 CREATE INDEX wakes_by_session ON wakes (session_id, started_ms);
 CREATE INDEX wakes_by_time ON wakes (started_ms);
 

@@ -79,6 +79,13 @@ static struct memory read_memory(struct arena *arena, const char *host_dir)
     return gauge_within_cgroup(memory, CGROUP_MOUNT, text_slice(arena, own, strcspn(own, "\n")));
 }
 
+const char *gauge_boot_id(struct arena *arena, const char *host_dir)
+{
+    const char *text = read_in(arena, text_or(host_dir, "/proc"), "sys/kernel/random/boot_id");
+    return text && strcspn(text, "\r\n") > 0 ? text_slice(arena, text, strcspn(text, "\r\n"))
+                                             : NULL;
+}
+
 struct reading gauge_read(struct arena *arena, const char *host_dir)
 {
     struct arena scratch = {0};
@@ -86,15 +93,13 @@ struct reading gauge_read(struct arena *arena, const char *host_dir)
     struct reading reading = {
         .memory = read_memory(&scratch, host_dir),
         .oom_kills = number_after(read_in(&scratch, proc, "vmstat"), "oom_kill "),
+        .boot_id = gauge_boot_id(arena, host_dir),
         .slept_ms = clock_ms(CLOCK_BOOTTIME) - clock_ms(CLOCK_MONOTONIC),
     };
     const char *full = after_label(read_in(&scratch, proc, "pressure/memory"), "full ");
     const char *average = full ? strstr(full, "avg60=") : NULL;
     if (average)
         reading.psi_full = strtod(average + strlen("avg60="), NULL);
-    const char *boot_id = read_in(&scratch, proc, "sys/kernel/random/boot_id");
-    if (boot_id && strcspn(boot_id, "\r\n") > 0)
-        reading.boot_id = text_slice(arena, boot_id, strcspn(boot_id, "\r\n"));
     arena_free(&scratch);
     return reading;
 }

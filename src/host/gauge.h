@@ -27,6 +27,9 @@ struct thresholds {
 /* With a host_dir, it stands for /proc and cgroups are ignored. */
 struct reading gauge_read(struct arena *arena, const char *host_dir);
 
+/* NULL if it cannot be read. */
+const char *gauge_boot_id(struct arena *arena, const char *host_dir);
+
 enum pressure gauge_level(const struct reading *reading, struct thresholds thresholds);
 
 /* The tighter of `memory` and the limits of a cgroup v2 folder and its ancestors up to `mount`. */

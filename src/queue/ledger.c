@@ -22,6 +22,7 @@ static const struct field fields[] = {
     FIELD(struct wake, goal_mark_ms),
     RECORD_FIELD(struct wake, process, &process_shape),
     RECORD_FIELD(struct wake, pane, &pane_shape),
+    FIELD(struct wake, window_kept),
 };
 const struct table wake_table = {"wakes", SHAPE(struct wake, fields)};
 

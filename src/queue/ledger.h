@@ -23,6 +23,7 @@ struct wake {
     int64_t goal_mark_ms;   /* the goal's updated_ms beforehand */
     struct process process; /* of a launch, once its window has claimed it */
     struct pane pane;
+    bool window_kept; /* that pane is set to stay when its program ends */
 };
 extern const struct table wake_table;
 

@@ -1,7 +1,5 @@
 #include "session/session.h"
 
-#include "store/events.h"
-
 #include <string.h>
 
 enum { SHORT_ID_LENGTH = 8, TIME_ORDERED_ID_LENGTH = 13 };
@@ -75,12 +73,22 @@ void session_save(struct db *db, struct session *session, const struct session *
     table_save(db, &session_table, session);
     if (from == session->state || !session->personality)
         return;
-    event_write(db, now, EV_SESSION_STATE,
-                KEYS(KEY("personality", session->personality),
-                     KEY("runtime", runtime_names[session->runtime]), KEY("session", session->id),
-                     KEY("state", session_state_names[session->state]),
-                     KEY("from", session_state_names[from]),
-                     KEY("reason", session->death ? death_names[session->death] : NULL)));
+    struct arena arena = {0};
+    event_write(
+        db, now, EV_SESSION_STATE,
+        keys_join(&arena, session_keys(&arena, session),
+                  KEYS(KEY("state", session_state_names[session->state]),
+                       KEY("from", session_state_names[from]),
+                       KEY("reason", session->death ? death_names[session->death] : NULL))));
+    arena_free(&arena);
+}
+
+struct keys session_keys(struct arena *arena, const struct session *session)
+{
+    return keys_join(arena, NO_KEYS,
+                     KEYS(KEY("personality", session->personality),
+                          KEY("runtime", runtime_names[session->runtime]),
+                          KEY("session", session->id)));
 }
 
 static struct strings ids_named(struct db *db, struct arena *arena, const char *name)

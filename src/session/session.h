@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/runtime.h"
+#include "store/events.h"
 #include "store/table.h"
 
 enum session_state {
@@ -76,6 +77,9 @@ void session_save(struct db *db, struct session *session, const struct session *
  */
 struct session *session_named(struct db *db, struct arena *arena, const char *name,
                               struct error *err);
+
+/* The keys of every event about a session. */
+struct keys session_keys(struct arena *arena, const struct session *session);
 
 /* The start of the id, as shown to people. */
 const char *session_short_id(struct arena *arena, const char *id);

@@ -1,0 +1,121 @@
+#include "wake/wake.h"
+
+#include "base/clock.h"
+#include "base/lock.h"
+#include "session/machine.h"
+#include "wake/step.h"
+#include "wake/window.h"
+
+#define ACT_LOCK_WAIT_MS SECOND_MS
+#define BATCH_MS 250
+
+static int64_t count_live(struct census census)
+{
+    int64_t count = 0;
+    LIST_EACH (account, census) {
+        LIST_EACH (live, account->lives)
+            count += !live->superseded;
+    }
+    return count;
+}
+
+/* A launch counts against the cap before its client has made itself known. */
+static int64_t count_starting(struct census census, struct entries entries)
+{
+    int64_t count = 0;
+    const struct account *account;
+    LIST_EACH (entry, entries)
+        count +=
+            entry->status == STATUS_STARTING && !census_holder(census, entry->session_id, &account);
+    return count;
+}
+
+static struct conditions read_conditions(const struct context *ctx, struct census census,
+                                         struct entries entries)
+{
+    struct machine machine = machine_load(ctx->db, ctx->arena);
+    struct reading reading = gauge_read(ctx->arena, ctx->host_dir);
+    bool count_is_stale =
+        machine_rebooted(&machine, &reading) || reading.oom_kills > machine.oom_kills;
+    return (struct conditions){
+        .migrating = lock_is_taken(context_path(ctx, "locks/migrate")),
+        .unsettled = ctx->now < machine.unsettled_until_ms ||
+                     machine_disturbed(&machine, &reading, ctx->now),
+        .pressure_normal = machine_pressure(&ctx->config, &reading) == PRESSURE_NORMAL,
+        .calm_ticks = count_is_stale ? 0 : machine.calm_ticks,
+        .live_sessions = count_live(census) + count_starting(census, entries),
+    };
+}
+
+static bool each_entry(struct step *step, enum status status,
+                       bool (*handle)(struct step *, struct arena *, const struct entry *,
+                                      struct error *),
+                       struct error *err)
+{
+    const struct context *ctx = step->ctx;
+    struct entries entries = entries_open(ctx->db, ctx->arena);
+    int64_t batch = deadline_in(BATCH_MS);
+    bool ok = true;
+    LIST_EACH (entry, entries) {
+        if (!ok || entry->status != status || deadline_left(ctx->deadline) == 0)
+            continue;
+        struct arena arena = {0};
+        ok = handle(step, &arena, entry, err);
+        arena_free(&arena);
+        if (ok && deadline_left(batch) == 0) {
+            ok = db_commit(ctx->db, err);
+            batch = deadline_in(BATCH_MS);
+        }
+    }
+    return ok && db_commit(ctx->db, err);
+}
+
+static bool release_windows(const struct context *ctx, struct error *err)
+{
+    struct {
+        struct wake *items;
+        size_t count;
+    } wakes = {0};
+    TABLE_LIST(ctx->db, ctx->arena, &wake_table,
+               SQL("WHERE window_kept AND (delivered_ms OR outcome != 'pending') LIMIT 2"), &wakes);
+    LIST_EACH (wake, wakes) {
+        if (!ctx->dry_run)
+            window_release(ctx->arena, wake);
+        db_run(ctx->db, SQL("UPDATE wakes SET window_kept = 0 WHERE id = ?", wake->id));
+    }
+    return db_ok(ctx->db, err);
+}
+
+static bool work_through(struct step *step, struct wake_request request, struct error *err)
+{
+    const struct context *ctx = step->ctx;
+    step->census = census_take(ctx, ctx->arena, false);
+    if (!each_entry(step, STATUS_STARTING, step_settle, err))
+        return false;
+    step->conditions = read_conditions(ctx, step->census, entries_open(ctx->db, ctx->arena));
+    step->conditions.skip_calm_count = request.skip_calm_count;
+    return each_entry(step, STATUS_QUEUED, step_advance, err);
+}
+
+bool wake_step(const struct context *ctx, struct wake_request request, bool *woke,
+               struct error *err)
+{
+    struct step step = {.ctx = ctx};
+    struct lock lock = {0};
+    bool ok = true;
+    if (db_int(ctx->db, SQL("SELECT 1 FROM entries WHERE finished_ms = 0"))) {
+        ok =
+            ctx->dry_run || lock_take(&lock, context_path(ctx, "locks/act"), ACT_LOCK_WAIT_MS, err);
+        if (ok && (lock.held || ctx->dry_run))
+            ok = work_through(&step, request, err);
+        else
+            explain(ctx,
+                    "another command is acting on a session; the queue waits for the next tick");
+    }
+    lock_release(&lock);
+    *woke = step.woke;
+    if (!ok || !release_windows(ctx, err))
+        return false;
+    db_run(ctx->db, SQL("UPDATE control SET ticked_ms = ?", ctx->now));
+    return db_ok(ctx->db, err);
+}

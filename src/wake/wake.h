@@ -1,0 +1,12 @@
+/* One step of the resume queue: settle earlier wakes, then start at most one. */
+#pragma once
+
+#include "session/context.h"
+
+struct wake_request {
+    bool skip_calm_count; /* rouse queue drain */
+};
+
+/* The caller holds locks/resume-tick. Sets *woke to whether a wake was started. */
+bool wake_step(const struct context *ctx, struct wake_request request, bool *woke,
+               struct error *err);

@@ -1,0 +1,157 @@
+#include "wake/window.h"
+
+#include "base/clock.h"
+#include "base/path.h"
+#include "host/signal.h"
+#include "queue/launch_plan.h"
+#include "session/census.h"
+#include "session/peers.h"
+
+#include "wake/prompt.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { GIST_MAX_BYTES = 500, SECRET_MIN_LENGTH = 20 };
+#define EXIT_WAIT_MS (2 * SECOND_MS)
+
+bool window_open(const struct context *ctx, struct arena *arena, const struct session *session,
+                 const struct wake *wake, struct error *err)
+{
+    struct launch_site site;
+    if (!launch_site_find(ctx, arena, session, &site, err))
+        return false;
+    struct strings argv =
+        STRINGS(arena, path_sibling_program(arena, "rouse"), "launcher", ctx->state_dir,
+                path_resolve(arena, ctx->config.path), path_home(), wake->token);
+    return site.running
+               ? tmux_open_window(arena, &site.near, session->personality, argv, err)
+               : tmux_start_server(arena, site.near.socket, session->personality, argv, err);
+}
+
+static struct wake *claim(const struct context *ctx, const char *token, struct pane pane,
+                          struct error *err)
+{
+    struct process_info self;
+    if (!process_read(getpid(), &self, err))
+        return NULL;
+    db_begin(ctx->db);
+    struct wake *wake = table_find(ctx->db, ctx->arena, &wake_table, SQL("WHERE token = ?", token));
+    bool unclaimed = wake && wake->method == METHOD_LAUNCH && wake->outcome == OUTCOME_PENDING &&
+                     !wake->process.pid;
+    if (unclaimed) {
+        wake->process = self.id;
+        wake->pane = pane;
+        wake->window_kept = true;
+        table_save(ctx->db, &wake_table, wake);
+    }
+    if (db_commit(ctx->db, err) &&
+        (unclaimed || fail(err, EX_REFUSED, "this launch is no longer wanted")))
+        return wake;
+    return NULL;
+}
+
+static bool is_free(const struct context *ctx, const struct session *session, struct error *err)
+{
+    const struct account *holder = NULL;
+    struct census census = census_take(ctx, ctx->arena, true);
+    const struct account *own = census_account(census, session->runtime, session->root);
+    if (census_holder(census, session->id, &holder))
+        return fail(err, EX_REFUSED, "the conversation is already running");
+    return !own || !own->lives_problem || fail(err, EX_TEMPFAIL, "%s", own->lives_problem);
+}
+
+bool window_become_client(struct context *ctx, const char *token, struct error *err)
+{
+    struct arena *arena = ctx->arena;
+    struct strings inherited = strings_of(arena, (const char *const *)environ);
+    struct pane pane = pane_from_environment(arena, inherited);
+    const struct wake *wake = claim(ctx, token, pane, err);
+    if (!wake)
+        return false;
+    /* If the client exits at once, its last words are what the owner needs to hear. */
+    if (pane.socket && !pane_keep_on_exit(arena, &pane, true, err))
+        return false;
+    const struct entry *entry = entry_load(ctx->db, arena, wake->entry_id);
+    const struct session *session = session_load(ctx->db, arena, wake->session_id);
+    const struct peer *peer = session ? peer_of(arena, &ctx->config, session->cwd) : NULL;
+    if (!entry || !peer)
+        return fail(err, EX_REFUSED, "the session is no longer watched");
+    struct launch_plan plan;
+    struct strings window = STRINGS(arena, text_format(arena, "PWD=%s", session->cwd));
+    strings_extend(arena, &window, inherited);
+    if (!launch_plan(arena, session, peer, wake_prompt(arena, entry, session, true, token), window,
+                     &plan, err) ||
+        !is_free(ctx, session, err))
+        return false;
+    if (chdir(session->cwd) != 0)
+        return fail_errno(err, "%s", session->cwd);
+    db_close(ctx->db);
+    ctx->db = NULL;
+    execve(plan.argv.items[0], strings_array(arena, plan.argv),
+           strings_array(arena, plan.environment));
+    return fail_errno(err, "cannot run %s", plan.argv.items[0]);
+}
+
+/* Pane ids start again on a new server, so the pane must still run what the launcher became. */
+static bool look_at_own(struct arena *arena, const struct wake *wake, struct pane_view *view,
+                        struct error *err)
+{
+    *err = (struct error){.cause = ENOENT};
+    return wake->pane.socket && pane_look(arena, &wake->pane, wake->process, view, err) &&
+           view->pid == wake->process.pid;
+}
+
+void window_release(struct arena *arena, const struct wake *wake)
+{
+    struct pane_view view;
+    struct error ignored;
+    if (!look_at_own(arena, wake, &view, &ignored))
+        return;
+    if (view.dead)
+        pane_close(arena, &wake->pane, &ignored);
+    else
+        pane_keep_on_exit(arena, &wake->pane, false, &ignored);
+}
+
+/* A dialog may show a key or a sign-in link, and this text is logged and sent. */
+static bool may_be_secret(const char *word)
+{
+    return text_starts(word, "sk-") ||
+           (strlen(word) >= SECRET_MIN_LENGTH && strpbrk(word, "0123456789") &&
+            !text_starts(word, "/") && !text_starts(word, "~"));
+}
+
+static bool has_letter(const char *word)
+{
+    while (*word && !(isascii(*word) && isalnum(*word)))
+        word++;
+    return *word != '\0';
+}
+
+static const char *gist(struct arena *arena, const char *screen)
+{
+    struct strings words = text_split(arena, text_one_line(arena, screen), ' '), kept = {0};
+    LIST_EACH (word, words) {
+        if (has_letter(*word))
+            LIST_ADD(arena, &kept, may_be_secret(*word) ? "…" : *word);
+    }
+    return kept.count ? text_clip(arena, strings_join(arena, kept, " "), GIST_MAX_BYTES) : NULL;
+}
+
+struct window_report window_close(struct arena *arena, const struct wake *wake)
+{
+    struct pane_view view;
+    struct error err;
+    if (!look_at_own(arena, wake, &view, &err))
+        return (struct window_report){.left_open =
+                                          !error_is_missing(&err) && process_exists(wake->process)};
+    struct window_report report = {.shows = gist(arena, view.text)};
+    report.left_open = (view.owner_present && !view.dead) || !pane_close(arena, &wake->pane, &err);
+    if (!report.left_open && !process_await_end(wake->process, deadline_in(EXIT_WAIT_MS)))
+        process_signal(wake->process, SIGKILL);
+    return report;
+}
