@@ -69,6 +69,11 @@ bool context_extend(struct context *ctx, enum needs needs, struct error *err)
     return needs < READS_STATE || open_state(ctx, needs, err);
 }
 
+bool context_open_for_emergency(struct context *ctx, struct error *err)
+{
+    return open_state(ctx, WRITES_STATE, err);
+}
+
 static void on_overrun(int signal_number)
 {
     static const char message[] = ": stopped after 15 s; the next run takes up its work\n";

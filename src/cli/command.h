@@ -50,5 +50,8 @@ int command_main(const struct command *command, int argc, char **argv);
 /* For a command that needed less, and now wants the config loaded or the state opened. */
 bool context_extend(struct context *ctx, enum needs needs, struct error *err);
 
+/* Opens the state for writing without the config, so that a pause works even if that is broken. */
+bool context_open_for_emergency(struct context *ctx, struct error *err);
+
 /* A line for people on stdout, made safe for a terminal. */
 void say(const char *format, ...) __attribute__((format(printf, 1, 2)));

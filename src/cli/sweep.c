@@ -1,12 +1,15 @@
 #include "cli/commands.h"
 #include "notify/notify.h"
+#include "reap/kill.h"
+#include "reap/reaper.h"
 #include "watch/prune.h"
 #include "watch/watch.h"
 
 static bool run(struct context *ctx, const struct arguments *args, struct error *err)
 {
     (void)args;
-    return watch_sweep(ctx, err) && prune_if_due(ctx, notify_covered_seq(ctx->db), err);
+    return kills_settle(ctx, err) && watch_sweep(ctx, err) && reap_sweep(ctx, err) &&
+           prune_if_due(ctx, notify_covered_seq(ctx->db), err);
 }
 
 const struct command command_sweep = {

@@ -81,6 +81,20 @@ bool process_equal(struct process a, struct process b)
     return a.pid == b.pid && a.start == b.start;
 }
 
+const char *process_label(struct arena *arena, const struct process_info *info)
+{
+    return text_format(arena, "%lld %lld %s", (long long)info->id.pid, (long long)info->id.start,
+                       info->name);
+}
+
+const char *process_from_label(const char *label, struct process *process)
+{
+    char *rest;
+    process->pid = strtoll(label, &rest, 10);
+    process->start = strtoll(rest, &rest, 10);
+    return process->pid > 0 && *rest == ' ' ? rest + 1 : NULL;
+}
+
 bool process_exists(struct process process)
 {
     struct process_info info;

@@ -30,6 +30,12 @@ bool process_read(int64_t pid, struct process_info *info, struct error *err);
 
 bool process_equal(struct process a, struct process b);
 
+/* "PID START NAME", for a stored list of processes, and the way back from it. */
+const char *process_label(struct arena *arena, const struct process_info *info);
+
+/* Returns the name, or NULL if the label is not one. */
+const char *process_from_label(const char *label, struct process *process);
+
 /* False only if it is known to have ended. */
 bool process_exists(struct process process);
 

@@ -36,13 +36,6 @@ static void log_park(const struct context *ctx, struct arena *arena, const struc
                          KEY("resets_at_iso", clock_format_iso(arena, entry->resets_ms))));
 }
 
-static void log_update(const struct context *ctx, struct entry *entry)
-{
-    entry_save(ctx, entry);
-    entry_event(ctx, entry, EV_RESUME_UPDATED,
-                KEYS(KEY("due", entry->due_ms), KEY("launch", entry->launch)));
-}
-
 /* The least important goes: the newest queued job if the newcomer is not one, else the newcomer. */
 static void make_room(const struct context *ctx, struct arena *arena, struct entry *newcomer)
 {
@@ -96,7 +89,7 @@ static void absorb(const struct context *ctx, struct arena *arena, struct entry 
         entry_move(ctx, entry, MOVE_GIVE_UP, WHY_NEEDS_OWNER);
     } else if (absorption == ABSORB_AFRESH) {
         entry_move(ctx, entry, MOVE_RETURN, WHY_NONE);
-        log_update(ctx, entry);
+        entry_update(ctx, entry);
         log_park(ctx, arena, entry);
     } else if (absorption == ABSORB_FAILED && wake) {
         queue_fail_attempt(ctx, entry, wake, OUTCOME_REFUSED, detail);
@@ -155,7 +148,7 @@ static struct entry *take_death(const struct context *ctx, struct arena *arena,
     if (open) {
         open->launch = true;
         open->evidence |= session->evidence;
-        log_update(ctx, open);
+        entry_update(ctx, open);
         return open;
     }
     struct entry *entry = entry_latest_for(ctx->db, arena, session->id);

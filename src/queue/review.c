@@ -2,21 +2,9 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "host/gauge.h"
 #include "queue/transition.h"
 #include "session/board.h"
-
-#include <string.h>
-#include <strings.h>
-
-/* "box" and "box.example.org" are one machine. */
-static bool is_this_machine(struct arena *arena, const char *name)
-{
-    const char *here = host_name(arena);
-    size_t length = strchr(name, '.') && strchr(here, '.') ? strlen(name) + 1 : strcspn(name, ".");
-    return strncasecmp(name, here, length) == 0 &&
-           (length > strlen(name) || !here[length] || here[length] == '.');
-}
+#include "session/peers.h"
 
 /* Sessions that ran beside it, or that rouse itself brought back, replace nothing. */
 static bool has_newer_session(const struct context *ctx, struct arena *arena, struct census census,
@@ -88,8 +76,7 @@ struct situation situation_of(const struct context *ctx, struct arena *arena, st
         .stale = seen->transcript_gone || seen->replaced || session->death == DEATH_REPLACED,
         .unbound = !text_equal(session->personality, entry->personality) ||
                    !text_equal(session->root, entry->root),
-        .elsewhere =
-            seen->peer && seen->peer->machine && !is_this_machine(arena, seen->peer->machine),
+        .elsewhere = seen->peer && !peer_is_here(arena, seen->peer),
         .cwd_missing = folder_is_missing(entry->cwd),
         .goal_limited = seen->goal && seen->goal->status == GOAL_USAGE_LIMITED,
         .goal_updated_ms = seen->goal             ? seen->goal->updated_ms
@@ -166,10 +153,8 @@ static void note_answer(const struct context *ctx, struct entry *entry, struct w
     /* The conversation is back, but its goal is still limited: that is a wake of its own. */
     entry->attempts = entry->wake_id = 0;
     rule_schedule(entry, ctx->now, &ctx->config);
-    if (!entry_move(ctx, entry, MOVE_RETURN, WHY_NONE))
-        entry_save(ctx, entry);
-    entry_event(ctx, entry, EV_RESUME_UPDATED,
-                KEYS(KEY("due", entry->due_ms), KEY("launch", entry->launch)));
+    entry_move(ctx, entry, MOVE_RETURN, WHY_NONE);
+    entry_update(ctx, entry);
 }
 
 static void settle(const struct context *ctx, struct entry *entry, struct wake *wake,

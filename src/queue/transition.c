@@ -105,3 +105,10 @@ bool entry_move(const struct context *ctx, struct entry *entry, enum move move, 
     log_ending(ctx, entry);
     return true;
 }
+
+void entry_update(const struct context *ctx, struct entry *entry)
+{
+    entry_save(ctx, entry);
+    entry_event(ctx, entry, EV_RESUME_UPDATED,
+                KEYS(KEY("due", entry->due_ms), KEY("launch", entry->launch)));
+}

@@ -34,3 +34,6 @@ void entry_event(const struct context *ctx, const struct entry *entry, enum even
 
 /* The limit-resume row of a park; nothing for other entries. */
 void entry_note_park(const struct context *ctx, const struct entry *entry, const char *outcome);
+
+/* Saves an entry whose cause, due time or method has changed, and writes the event. */
+void entry_update(const struct context *ctx, struct entry *entry);

@@ -33,5 +33,8 @@ struct goals {
     size_t count;
 };
 
+/* NULL if that session has none. */
+const struct goal *goals_find(struct goals goals, const char *session_id);
+
 enum goal_verb { GOAL_RESUME, GOAL_CLEAR, GOAL_PAUSE };
 extern const char *const goal_verb_names[];

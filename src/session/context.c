@@ -1,13 +1,38 @@
 #include "session/context.h"
 
+#include "base/clock.h"
 #include "base/path.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 
+#define MOMENT_MS SECOND_MS
+#define PATIENCE_MS (20 * SECOND_MS)
+
 const char *context_path(const struct context *ctx, const char *name)
 {
     return path_join(ctx->arena, ctx->state_dir, name);
+}
+
+static const char *lock_path(const struct context *ctx, const char *name)
+{
+    return text_format(ctx->arena, "%s/locks/%s", ctx->state_dir, name);
+}
+
+bool context_try_lock(const struct context *ctx, const char *name, struct lock *lock, bool *go_on,
+                      struct error *err)
+{
+    bool ok = ctx->dry_run || lock_take(lock, lock_path(ctx, name), MOMENT_MS, err);
+    *go_on = ctx->dry_run || lock->held;
+    if (ok && !*go_on)
+        explain(ctx, "another command holds locks/%s; this waits for the next tick", name);
+    return ok;
+}
+
+bool context_require_lock(const struct context *ctx, const char *name, struct lock *lock,
+                          struct error *err)
+{
+    return ctx->dry_run || lock_require(lock, lock_path(ctx, name), PATIENCE_MS, err);
 }
 
 void explain(const struct context *ctx, const char *format, ...)

@@ -1,6 +1,7 @@
 /* What one run of a command works with. */
 #pragma once
 
+#include "base/lock.h"
 #include "config/config.h"
 #include "store/db.h"
 
@@ -18,6 +19,17 @@ struct context {
 
 /* A path inside the state folder, such as "locks/act". */
 const char *context_path(const struct context *ctx, const char *name);
+
+/*
+ * For a scheduled run: tries locks/NAME for a moment, and sets *go_on to whether it may go on. A
+ * dry run takes no lock, and always may.
+ */
+bool context_try_lock(const struct context *ctx, const char *name, struct lock *lock, bool *go_on,
+                      struct error *err);
+
+/* For the owner's command: waits for longer than any scheduled run can hold it. */
+bool context_require_lock(const struct context *ctx, const char *name, struct lock *lock,
+                          struct error *err);
 
 /* One line on stdout under -v. */
 void explain(const struct context *ctx, const char *format, ...)

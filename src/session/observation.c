@@ -87,15 +87,6 @@ static void refine_turn(struct observation *seen)
         real - live->status_ms < STATUS_LAG_MS || real - transcript->modified_ms < STATUS_LAG_MS;
 }
 
-static const struct goal *find_goal(const struct account *account, const char *session_id)
-{
-    LIST_EACH (goal, account->goals) {
-        if (text_equal(goal->session_id, session_id))
-            return goal;
-    }
-    return NULL;
-}
-
 static void attribute(const struct context *ctx, struct arena *arena, struct observation *seen)
 {
     struct session *session = &seen->session;
@@ -121,7 +112,7 @@ struct observation observe(const struct context *ctx, struct arena *arena, struc
     struct error err;
     find_holder(&seen, census);
     if (seen.account) {
-        seen.goal = find_goal(seen.account, session->id);
+        seen.goal = goals_find(seen.account->goals, session->id);
         if (!follow_transcript(arena, &seen, &err))
             seen.transcript_problem = text_copy(arena, err.message);
     }

@@ -1,6 +1,7 @@
 #include "session/peers.h"
 
 #include "base/path.h"
+#include "host/gauge.h"
 
 #include <string.h>
 
@@ -38,4 +39,16 @@ const struct peer *peer_of(struct arena *arena, const struct config *config, con
             nearest = peer;
     }
     return nearest || !config->watch_all ? nearest : implied_peer(arena, config, cwd);
+}
+
+static bool is_name_of(const char *name, const char *full)
+{
+    size_t length = strlen(name);
+    return strncasecmp(name, full, length) == 0 && (full[length] == '\0' || full[length] == '.');
+}
+
+bool peer_is_here(struct arena *arena, const struct peer *peer)
+{
+    const char *here = host_name(arena);
+    return !peer->machine || is_name_of(peer->machine, here) || is_name_of(here, peer->machine);
 }

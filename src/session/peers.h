@@ -11,3 +11,6 @@
 const struct peer *peer_of(struct arena *arena, const struct config *config, const char *cwd);
 
 bool peer_claims_subfolders(const char *cwd);
+
+/* False if its `machine` names another host. "box" and "box.example.org" are one. */
+bool peer_is_here(struct arena *arena, const struct peer *peer);

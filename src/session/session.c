@@ -1,5 +1,7 @@
 #include "session/session.h"
 
+#include "session/evidence.h"
+
 #include <string.h>
 
 enum { SHORT_ID_LENGTH = 8, TIME_ORDERED_ID_LENGTH = 13 };
@@ -91,14 +93,28 @@ struct keys session_keys(struct arena *arena, const struct session *session)
                           KEY("session", session->id)));
 }
 
+struct keys stamp_keys(struct arena *arena, const struct session *session, enum death reason,
+                       int64_t evidence)
+{
+    return keys_join(arena, session_keys(arena, session),
+                     KEYS(KEY("reason", death_names[reason]),
+                          KEY("midWork", value_bool(evidence != 0)),
+                          KEY("workEvidence", value_json(evidence_json(arena, evidence)))));
+}
+
+struct strings sessions_of_peer(struct db *db, struct arena *arena, const char *name)
+{
+    return db_strings(
+        db, arena,
+        SQL("SELECT id FROM sessions WHERE personality = ? AND"
+            " (alive OR id IN (SELECT session_id FROM entries WHERE finished_ms = 0))",
+            name));
+}
+
 static struct strings ids_named(struct db *db, struct arena *arena, const char *name)
 {
     /* A peer's old conversations count only if none is alive or queued. */
-    struct strings ids =
-        db_strings(db, arena,
-                   SQL("SELECT id FROM sessions WHERE personality = ? AND"
-                       " (alive OR id IN (SELECT session_id FROM entries WHERE finished_ms = 0))",
-                       name));
+    struct strings ids = sessions_of_peer(db, arena, name);
     if (ids.count == 0)
         ids = db_strings(db, arena,
                          SQL("SELECT id FROM sessions WHERE personality = ? LIMIT 6", name));

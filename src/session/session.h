@@ -35,7 +35,7 @@ bool death_is_restartable(enum death death);
 struct activity {
     int64_t cpu_ms, read_ms; /* their CPU time, and when it was read (since boot) */
     bool busy;
-    struct strings children; /* "PID START NAME" */
+    struct strings children; /* by process_label */
 };
 
 struct session {
@@ -73,6 +73,9 @@ struct session *session_load(struct db *db, struct arena *arena, const char *id)
 void session_save(struct db *db, struct session *session, const struct session *before,
                   int64_t now);
 
+/* The ids of a peer's live or queued sessions. */
+struct strings sessions_of_peer(struct db *db, struct arena *arena, const char *name);
+
 /* The session that the owner means: by a unique prefix of its id, or by its peer if that has one.
  */
 struct session *session_named(struct db *db, struct arena *arena, const char *name,
@@ -80,6 +83,10 @@ struct session *session_named(struct db *db, struct arena *arena, const char *na
 
 /* The keys of every event about a session. */
 struct keys session_keys(struct arena *arena, const struct session *session);
+
+/* The stamp of a kill or death: those, and reason, midWork and workEvidence. */
+struct keys stamp_keys(struct arena *arena, const struct session *session, enum death reason,
+                       int64_t evidence);
 
 /* The start of the id, as shown to people. */
 const char *session_short_id(struct arena *arena, const char *id);

@@ -39,14 +39,14 @@ static void append_fates(struct arena *arena, sqlite3_str *out, const struct ses
 {
     struct strings lost = {0}, surviving = {0};
     LIST_EACH (child, session->activity.children) {
-        struct strings words = text_split(arena, *child, ' ');
         struct process process;
-        if (words.count < 3 || !text_to_int(words.items[0], &process.pid) ||
-            !text_to_int(words.items[1], &process.start))
+        const char *name = process_from_label(*child, &process);
+        if (!name)
             continue;
-        const char *name = inert(arena, words.items[2]);
+        name = inert(arena, name);
         if (session->death != DEATH_REBOOT && process_exists(process))
-            LIST_ADD(arena, &surviving, text_format(arena, "%s (pid %s)", name, words.items[0]));
+            LIST_ADD(arena, &surviving,
+                     text_format(arena, "%s (pid %lld)", name, (long long)process.pid));
         else
             LIST_ADD(arena, &lost, name);
     }

@@ -6,7 +6,6 @@
 #include "wake/step.h"
 #include "wake/window.h"
 
-#define ACT_LOCK_WAIT_MS SECOND_MS
 #define BATCH_MS 250
 
 static int64_t count_live(struct census census)
@@ -102,16 +101,10 @@ bool wake_step(const struct context *ctx, struct wake_request request, bool *wok
 {
     struct step step = {.ctx = ctx};
     struct lock lock = {0};
-    bool ok = true;
-    if (db_int(ctx->db, SQL("SELECT 1 FROM entries WHERE finished_ms = 0"))) {
-        ok =
-            ctx->dry_run || lock_take(&lock, context_path(ctx, "locks/act"), ACT_LOCK_WAIT_MS, err);
-        if (ok && (lock.held || ctx->dry_run))
-            ok = work_through(&step, request, err);
-        else
-            explain(ctx,
-                    "another command is acting on a session; the queue waits for the next tick");
-    }
+    bool go_on = false;
+    bool ok = !db_int(ctx->db, SQL("SELECT 1 FROM entries WHERE finished_ms = 0")) ||
+              (context_try_lock(ctx, "act", &lock, &go_on, err) &&
+               (!go_on || work_through(&step, request, err)));
     lock_release(&lock);
     *woke = step.woke;
     if (!ok || !release_windows(ctx, err))

@@ -16,9 +16,7 @@ struct activity activity_advance(struct arena *arena, const struct activity *las
         const struct process_info *child = &tree.items[i];
         next.cpu_ms += child->cpu_ms;
         if (next.children.count < CHILDREN_KEPT)
-            LIST_ADD(arena, &next.children,
-                     text_format(arena, "%lld %lld %s", (long long)child->id.pid,
-                                 (long long)child->id.start, child->name));
+            LIST_ADD(arena, &next.children, process_label(arena, child));
     }
     if (tree.count < 2)
         return next;

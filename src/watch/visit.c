@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "queue/admit.h"
-#include "session/evidence.h"
 #include "store/events.h"
 #include "store/faults.h"
 #include "watch/activity.h"
@@ -143,14 +142,10 @@ static bool shows_prompt(const struct round *round, struct arena *arena,
 static void log_death(const struct context *ctx, struct arena *arena, const struct session *session,
                       int64_t entry_id)
 {
-    bool mid_work = session->evidence != 0;
-    event_write(
-        ctx->db, ctx->now, EV_DIED,
-        keys_join(arena, session_keys(arena, session),
-                  KEYS(KEY("reason", death_names[session->death]), KEY("midWork", mid_work),
-                       KEY("workEvidence", value_json(evidence_json(arena, session->evidence))),
-                       KEY("cwd", session->cwd),
-                       KEY("entry", entry_id ? entry_label(arena, entry_id) : NULL))));
+    event_write(ctx->db, ctx->now, EV_DIED,
+                keys_join(arena, stamp_keys(arena, session, session->death, session->evidence),
+                          KEYS(KEY("cwd", session->cwd),
+                               KEY("entry", entry_id ? entry_label(arena, entry_id) : NULL))));
 }
 
 /* Closing the window of a failed launch is rouse's own doing, and the entry carries on. */

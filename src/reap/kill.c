@@ -1,0 +1,217 @@
+#include "reap/kill.h"
+
+#include "base/clock.h"
+#include "base/lock.h"
+#include "host/signal.h"
+#include "queue/admit.h"
+#include "session/evidence.h"
+#include "session/machine.h"
+#include "store/faults.h"
+
+#include <signal.h>
+
+#define INTERRUPT_WAIT_MS (3 * SECOND_MS)
+#define TERM_WAIT_MS (2 * SECOND_MS)
+#define KILL_WAIT_MS SECOND_MS
+#define POLL_MS 100
+
+struct kill {
+    int64_t id;
+    const char *session_id;
+    enum death reason;
+    int64_t evidence;
+    int64_t memory_kb;
+    const char *boot_id;
+    struct process client;
+    struct strings processes; /* process_label of the client and each descendant */
+    int64_t started_ms;
+    bool settled;
+};
+
+static const struct field fields[] = {
+    FIELD(struct kill, id),
+    FIELD(struct kill, session_id),
+    ENUM_FIELD(struct kill, reason, death_names),
+    FIELD(struct kill, evidence),
+    FIELD(struct kill, memory_kb),
+    FIELD(struct kill, boot_id),
+    RECORD_FIELD(struct kill, client, &process_shape),
+    FIELD(struct kill, processes),
+    FIELD(struct kill, started_ms),
+    FIELD(struct kill, settled),
+};
+static const struct table table = {"kills", SHAPE(struct kill, fields)};
+
+int64_t kills_since(struct db *db, enum death reason, int64_t since_ms)
+{
+    return db_int(db, SQL("SELECT count(*) FROM kills WHERE started_ms > ? AND reason = ?",
+                          since_ms, death_names[reason]));
+}
+
+static void signal_all(const struct kill *kill, int signal_number, int64_t wait_ms)
+{
+    struct process process;
+    LIST_EACH (label, kill->processes) {
+        if (process_from_label(*label, &process))
+            process_signal(process, signal_number);
+    }
+    int64_t deadline = deadline_in(wait_ms);
+    LIST_EACH (label, kill->processes) {
+        if (process_from_label(*label, &process))
+            process_await_end(process, deadline);
+    }
+}
+
+static void end_processes(const struct kill *kill)
+{
+    signal_all(kill, SIGTERM, TERM_WAIT_MS);
+    signal_all(kill, SIGKILL, KILL_WAIT_MS);
+}
+
+static void interrupt_turn(struct arena *arena, const struct victim *victim)
+{
+    const struct session *session = &victim->seen.session;
+    struct transcript transcript = session->transcript;
+    struct error ignored;
+    if ((victim->view->in_mode && !pane_leave_mode(arena, &session->live.pane, &ignored)) ||
+        !pane_press(arena, &session->live.pane, "C-c", &ignored))
+        return;
+    int64_t deadline = deadline_in(INTERRUPT_WAIT_MS);
+    while (deadline_left(deadline) > 0 &&
+           transcript_read(arena, session->path, &transcript, NULL, &ignored) &&
+           transcript.turn == TURN_WORKING)
+        clock_sleep(POLL_MS);
+}
+
+/* The transcript is read once more, so that what the client wrote as it ended is not taken for
+ * progress. */
+static bool record_done(const struct context *ctx, struct arena *arena, struct kill *kill,
+                        struct error *err)
+{
+    struct census census = census_take(ctx, arena, false);
+    struct observation seen;
+    bool known = observe_stored(ctx, arena, census, kill->session_id, &seen);
+    db_begin(ctx->db);
+    kill->settled = true;
+    table_save(ctx->db, &table, kill);
+    if (!known)
+        return db_commit(ctx->db, err);
+    struct machine machine = machine_load(ctx->db, arena);
+    struct session *session = &seen.session;
+    seen.live = NULL;
+    session->alive = false;
+    session->state = SESSION_GONE;
+    session->alive_ms = session->died_ms = kill->started_ms;
+    session->alive_real_ms = machine.swept_real_ms;
+    session->death = kill->reason;
+    session->evidence = kill->evidence;
+    session_save(ctx->db, session, seen.before, ctx->now);
+    machine_note_kill(&machine, ctx->now);
+    machine_save(ctx->db, &machine);
+    int64_t entry_id = queue_follow(ctx, arena, census, &seen, true);
+    event_write(ctx->db, ctx->now, EV_REAPED,
+                keys_join(arena, stamp_keys(arena, session, kill->reason, kill->evidence),
+                          KEYS(KEY("memory_kb", kill->memory_kb), KEY("cwd", session->cwd),
+                               KEY("entry", entry_id ? entry_label(arena, entry_id) : NULL))));
+    return db_commit(ctx->db, err);
+}
+
+/* A client stuck in the kernel outlasts even SIGKILL; its kill stays open until it has gone. */
+static bool finish(const struct context *ctx, struct arena *arena, struct kill *kill,
+                   struct error *err)
+{
+    const char *subject = text_format(arena, "kill of %s", kill->session_id);
+    if (!ctx->dry_run)
+        end_processes(kill);
+    if (!ctx->dry_run && process_exists(kill->client)) {
+        fault_raise(ctx->db, ctx->now, subject,
+                    text_format(arena, "process %lld does not end, even on SIGKILL",
+                                (long long)kill->client.pid));
+        return db_commit(ctx->db, err);
+    }
+    fault_clear(ctx->db, ctx->now, subject);
+    return record_done(ctx, arena, kill, err);
+}
+
+static const char *pids_json(struct arena *arena, struct processes tree)
+{
+    struct strings pids = {0};
+    LIST_EACH (process, tree)
+        LIST_ADD(arena, &pids, text_format(arena, "%lld", (long long)process->id.pid));
+    return text_format(arena, "[%s]", strings_join(arena, pids, ","));
+}
+
+bool kill_session(const struct context *ctx, struct arena *arena, const struct victim *victim,
+                  struct kill_order order, struct error *err)
+{
+    const struct session *session = &victim->seen.session;
+    if (session->live.shared)
+        return fail(err, EX_REFUSED, "%s: %s, and other sessions with it", session->id,
+                    guard_words(GUARD_DAEMON));
+    struct kill kill = {
+        .session_id = session->id,
+        .reason = order.reason,
+        .evidence = evidence_clamp(order.evidence),
+        .memory_kb = victim->memory_kb,
+        .boot_id = gauge_boot_id(arena, ctx->host_dir),
+        .client = session->live.process,
+        .started_ms = ctx->now,
+    };
+    LIST_EACH (process, victim->tree)
+        LIST_ADD(arena, &kill.processes, process_label(arena, process));
+    db_begin(ctx->db);
+    table_save(ctx->db, &table, &kill);
+    event_write(ctx->db, ctx->now, EV_REAP_STARTED,
+                keys_join(arena, stamp_keys(arena, session, kill.reason, kill.evidence),
+                          KEYS(KEY("pids", value_json(pids_json(arena, victim->tree))))));
+    if (!db_commit(ctx->db, err))
+        return false;
+    explain(ctx, "%s (%s): %s", session->id, session->personality, death_names[kill.reason]);
+    if (order.interrupt && victim->view && !ctx->dry_run)
+        interrupt_turn(arena, victim);
+    return finish(ctx, arena, &kill, err);
+}
+
+static bool abandon(const struct context *ctx, struct arena *arena, struct kill *kill,
+                    struct error *err)
+{
+    const struct session *session = session_load(ctx->db, arena, kill->session_id);
+    db_begin(ctx->db);
+    kill->settled = true;
+    table_save(ctx->db, &table, kill);
+    if (session)
+        event_write(ctx->db, ctx->now, EV_REAP_ABANDONED,
+                    keys_join(arena, session_keys(arena, session),
+                              KEYS(KEY("reason", death_names[kill->reason]))));
+    return db_commit(ctx->db, err);
+}
+
+static bool settle(const struct context *ctx, struct arena *arena, struct kill *kill,
+                   struct error *err)
+{
+    /* After a reboot the same numbers name other processes. */
+    if (!text_equal(kill->boot_id, gauge_boot_id(arena, ctx->host_dir)))
+        return record_done(ctx, arena, kill, err);
+    /* What the owner ordered is carried through. The reaper's reasons may have passed: it decides
+     * again. */
+    bool ordered = kill->reason == DEATH_OPERATOR || kill->reason == DEATH_QUOTA_SHED;
+    bool signalled = db_int(
+        ctx->db, SQL("SELECT 1 FROM faults WHERE subject = 'kill of ' || ?", kill->session_id));
+    if (ordered || signalled || process_await_end(kill->client, deadline_in(TERM_WAIT_MS)))
+        return finish(ctx, arena, kill, err);
+    return abandon(ctx, arena, kill, err);
+}
+
+bool kills_settle(const struct context *ctx, struct error *err)
+{
+    struct lock lock = {0};
+    struct kill *kill =
+        table_find(ctx->db, ctx->arena, &table, SQL("WHERE NOT settled ORDER BY id DESC"));
+    if (!kill)
+        return db_ok(ctx->db, err);
+    bool go_on;
+    bool ok = context_try_lock(ctx, "act", &lock, &go_on, err) &&
+              (!go_on || settle(ctx, ctx->arena, kill, err));
+    lock_release(&lock);
+    return ok;
+}

@@ -1,0 +1,79 @@
+#include "wake/steer.h"
+
+#include "base/clock.h"
+#include "base/lock.h"
+#include "queue/rules.h"
+#include "queue/words.h"
+#include "session/observation.h"
+
+#define EFFECT_WAIT_MS (6 * SECOND_MS)
+#define POLL_MS 100
+
+static bool send(const struct context *ctx, const struct observation *seen, enum goal_verb verb,
+                 struct error *err)
+{
+    const struct runtime *runtime = runtime_of(seen->session.runtime);
+    struct target target;
+    struct approach approach;
+    if (!observation_target(ctx->arena, seen, &target, err) ||
+        !runtime->approach(ctx->arena, &target, ERRAND_GOAL, &approach, err))
+        return false;
+    /* The owner is plainly at a keyboard, so their presence holds nothing here. */
+    enum gate gate = rule_screen_gate(false, approach.hindrance);
+    if (gate)
+        return fail(err, EX_REFUSED, "nothing was sent: %s", gate_words(gate));
+    return ctx->dry_run || runtime->steer_goal(ctx->arena, &target, approach.route, verb, err);
+}
+
+/* The status may be back where it was by now, so it is the time of the change that tells. */
+static bool read_effect(const struct observation *seen, struct goal_change *change,
+                        struct error *err)
+{
+    struct arena arena = {0};
+    struct goals goals = {0};
+    bool ok =
+        runtime_of(seen->session.runtime)->read_goals(&arena, seen->session.root, &goals, err);
+    const struct goal *goal = goals_find(goals, seen->session.id);
+    change->to = goal ? goal_status_names[goal->status] : "none";
+    change->changed =
+        !goal || goal->updated_ms != seen->goal->updated_ms || goal->status != seen->goal->status;
+    arena_free(&arena);
+    return ok;
+}
+
+static bool steer(const struct context *ctx, const char *session_id, enum goal_verb verb,
+                  struct goal_change *change, struct error *err)
+{
+    struct observation seen;
+    if (!observe_stored(ctx, ctx->arena, census_take(ctx, ctx->arena, true), session_id, &seen) ||
+        !seen.live)
+        return fail(err, EX_REFUSED, "%s is not running", session_id);
+    if (seen.account->goals_problem)
+        return fail(err, EX_DATAERR, "%s", seen.account->goals_problem);
+    if (!seen.goal)
+        return fail(err, EX_REFUSED, "unchanged: %s has no goal", session_id);
+    *change = (struct goal_change){.from = goal_status_names[seen.goal->status]};
+    if (!send(ctx, &seen, verb, err))
+        return false;
+    int64_t deadline = deadline_in(ctx->dry_run ? 0 : EFFECT_WAIT_MS);
+    do {
+        clock_sleep(POLL_MS);
+        if (!read_effect(&seen, change, err))
+            return false;
+    } while (!change->changed && deadline_left(deadline) > 0);
+    event_write(ctx->db, ctx->now, EV_GOAL_STEERED,
+                keys_join(ctx->arena, session_keys(ctx->arena, &seen.session),
+                          KEYS(KEY("verb", goal_verb_names[verb]), KEY("from", change->from),
+                               KEY("to", change->to))));
+    return db_commit(ctx->db, err);
+}
+
+bool goal_steer(const struct context *ctx, const char *session_id, enum goal_verb verb,
+                struct goal_change *change, struct error *err)
+{
+    struct lock lock = {0};
+    bool ok =
+        context_require_lock(ctx, "act", &lock, err) && steer(ctx, session_id, verb, change, err);
+    lock_release(&lock);
+    return ok;
+}
