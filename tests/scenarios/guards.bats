@@ -1,0 +1,124 @@
+#!/usr/bin/env bats
+# What the idle reap keeps. Beside each guarded session is a plain one, which must go.
+
+load ../support/agent
+
+setup() {
+    agent_setup
+    arm
+}
+
+# kept_for REASON: `rouse why` must give it.
+kept_for() {
+    local guarded=$PID
+    start_agent plain hello
+    pressure moderate
+    tick 0s 46m 61s 61s
+    gone "$PID"
+    alive "$guarded"
+    is 0 agent_log api 'map(select(.ev == "signal")) | length'
+    says "$1" rouse why api
+}
+
+@test "a protected peer" {
+    watch_peer api '{"protected": true}'
+    start_agent api hello
+    kept_for protected
+}
+
+@test "an owner at the keyboard" {
+    start_agent api hello
+    attach "$PANE"
+    press C-u
+    kept_for 'you |owner'
+}
+
+@test "a draft in the composer" {
+    start_agent api hello
+    draft "$PANE" 'half a thought'
+    kept_for draft
+}
+
+@test "a stashed draft" {
+    start_agent api hello
+    draft "$PANE" 'half a thought'
+    owner_presses "$PANE" C-s
+    kept_for draft
+}
+
+@test "a session outside tmux" {
+    watch_peer api
+    SID=11111111-2222-4333-8444-555555555555
+    background /dev/null env -C "$PROJECT" "$AGENT" --session-id $SID -- hello
+    await_answer api
+    kept_for tmux
+}
+
+@test "a session parked for a reset within six hours" {
+    start_agent api 'work @@5h:18000'
+    kept_for 'limit|reset'
+}
+
+@test "an open turn" {
+    start_agent api 'work @@tool'
+    kept_for 'turn|working'
+}
+
+@test "a permission prompt" {
+    start_agent api 'work @@perm'
+    kept_for 'turn|working|prompt'
+}
+
+@test "a background shell" {
+    start_agent api 'work @@bg'
+    kept_for background
+}
+
+@test "a scheduled wake-up" {
+    start_agent api 'work @@wakeup:3600'
+    kept_for 'schedul|background'
+}
+
+@test "a subagent" {
+    start_agent api 'work @@agent'
+    kept_for subagent
+}
+
+@test "queued input" {
+    start_agent api hello
+    tell "$PANE" 'later @@queue'
+    kept_for 'queued|input'
+}
+
+@test "an unfinished todo list, until it has been silent for eight hours" {
+    start_agent api 'work @@todo'
+    kept_for 'todo|to-do'
+    tick 7h 61s
+    alive "$(agent_pid api)"
+    tick 20m 61s
+    gone "$(agent_pid api)"
+}
+
+@test "a process under 30 minutes old, however old its conversation" {
+    start_agent api hello
+    tell "$PANE" /exit
+    wait_until gone "$PID"
+    tick 0s 2h
+    open_pane "$PROJECT" "$AGENT" --resume "$SID"
+    wait_until is 2 starts api
+    pressure critical
+    tick 0s 20m 61s 61s
+    alive "$(agent_pid api)"
+    tick 10m 61s
+    gone "$(agent_pid api)"
+}
+
+@test "a session under no peer" {
+    mkdir "$HOME/.standin/api"
+    start_agent api hello
+    start_agent plain hello
+    pressure critical
+    tick 0s 46m 61s 61s
+    gone "$PID"
+    untouched api
+}

@@ -1,0 +1,146 @@
+#!/usr/bin/env bats
+# The owner's commands for steering the queue.
+
+load ../support/agent
+
+setup() {
+    agent_setup
+    arm
+}
+
+@test "a cancelled stop is never admitted again, but a new stop is" {
+    start_agent api 'work @@529'
+    tick
+    rouse queue cancel "$(entry .id)"
+    tick 130s 6m 2h
+    is cancelled entry .status
+    untouched api
+
+    tell "$PANE" 'more @@529'
+    tick 0s 130s
+    resumes api
+}
+
+@test "a cancel after the wake has begun says that it came too late" {
+    answers api @@hang
+    start_agent api 'work @@529'
+    tick 0s 130s
+    run -1 rouse queue cancel "$(entry .id)"
+    [[ $output == *late* ]]
+    is starting entry .status
+}
+
+@test "requeue takes only an entry that was given up" {
+    start_agent api 'work @@529'
+    tick
+    id=$(entry .id)
+    run -1 rouse queue requeue "$id"
+    rouse queue cancel "$id"
+    run -1 rouse queue requeue "$id"
+    is cancelled entry .status
+}
+
+@test "a lever on something that does not exist is refused in one line" {
+    tick
+    for lever in 'queue cancel 99' 'queue requeue 99' 'stop nobody' 'wake nobody'; do
+        read -ra words <<<"$lever"
+        run -1 rouse "${words[@]}"
+        [[ ${#lines[@]} == 1 && $output == *"${words[-1]}"* ]]
+    done
+}
+
+@test "a pause stops the reaper too, until it is lifted" {
+    start_agent api hello
+    rouse queue pause
+    pressure moderate
+    tick 0s 46m 61s 61s
+    untouched api
+    is true queue .paused
+
+    rouse queue resume
+    tick 61s 61s
+    gone "$PID"
+}
+
+@test "drain launches one entry without waiting for calm" {
+    start_agent web 'work @@tool'
+    first=$PID
+    start_agent api 'work @@tool'
+    oom "$first"
+    oom "$PID"
+    rouse queue drain
+    resumes web
+    held api calm-ticks
+}
+
+@test "drain skips no other gate" {
+    start_agent api 'work @@tool'
+    oom "$PID"
+    rouse queue pause
+    run rouse queue drain
+    [[ $output == *paused* ]]
+    rouse queue resume
+
+    pressure critical
+    tick
+    run rouse queue drain
+    is 0 logged wake-started
+
+    pressure normal
+    start_agent walled 'work @@7d:100000'
+    tick
+    run rouse queue drain
+    held api quota
+    is 1 starts api
+}
+
+@test "stop cancels one peer's entries and leaves the queue running" {
+    start_agent web 'work @@529'
+    start_agent api 'work @@529'
+    tick
+    rouse stop web
+    tick 130s
+    resumes api
+    is cancelled of web .status
+    untouched web
+}
+
+@test "stop --kill ends a working session for good" {
+    start_agent api 'work @@tool'
+    tick
+    rouse stop "${SID:0:8}" --kill
+    wait_until gone "$PID"
+    oom_kill
+    tick 20s
+    calm
+    is '[]' queue .entries
+    is 1 starts api
+    says operator logged reaped .
+}
+
+@test "wake makes a parked session due now, past its wall" {
+    start_agent api 'work @@7d:100000'
+    tick
+    rouse wake api
+    tick
+    resumes api
+}
+
+@test "wake --stopped tries every stopped session after a login" {
+    start_agent web 'work @@401'
+    start_agent api 'work @@401'
+    start_agent idle hello
+    tick
+    rouse wake --stopped
+    tick 0s 20s 20s
+    resumes web
+    resumes api
+    untouched idle
+}
+
+@test "why says what a session waits for" {
+    start_agent api 'work @@529'
+    rouse queue pause
+    tick 0s 130s
+    says pause rouse why api
+}

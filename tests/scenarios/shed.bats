@@ -1,0 +1,142 @@
+#!/usr/bin/env bats
+# Ending sessions that are at work, so as to bring them back later.
+
+load ../support/agent
+
+setup() {
+    agent_setup
+    arm
+}
+
+squeeze() {
+    tick 0s 31m
+    pressure critical
+    tick 20s 61s
+}
+
+@test "a minute of critical pressure sheds the largest working session, which returns after calm" {
+    start_agent small 'work @@hold:22 @@tool'
+    start_agent api 'work @@hold:35 @@stubborn @@bg @@tool'
+    mapfile -t tree < <(pgrep -s "$(pgrep -d, -P "$PID")")
+    is 4 echo ${#tree[@]}
+    tick 0s 31m
+    pressure critical
+    tick 20s 40s
+    untouched api
+
+    tick 21s 20s
+    for pid in "$PID" "${tree[@]}"; do gone "$pid"; done
+    untouched small
+    is true logged reaped 'first.midWork'
+    says open-turn logged reaped 'first.workEvidence'
+    is "$(logged reaped 'first.workEvidence')" of api .workEvidence
+    says 'restart is queued' inbox last
+
+    calm
+    resumes api
+    says 'sleep' last_wake api
+    untouched small
+}
+
+@test "one a minute" {
+    start_agent api 'work @@hold:30 @@tool'
+    start_agent web 'work @@hold:22 @@tool'
+    squeeze
+    tick 20s 20s
+    untouched web
+    tick 21s
+    gone "$PID"
+}
+
+@test "an idle session goes before a larger one that is working" {
+    start_agent api 'work @@hold:30 @@tool'
+    start_agent idle hello
+    squeeze
+    gone "$PID"
+    untouched api
+}
+
+@test "a working session is never shed at moderate pressure" {
+    start_agent api 'work @@hold:30 @@tool'
+    pressure moderate
+    tick 0s 46m 61s 61s
+    untouched api
+}
+
+# Beside it is a smaller session that may be shed, and is.
+passed_over() {
+    start_agent plain 'work @@hold:22 @@tool'
+    squeeze
+    tick 61s
+    gone "$PID"
+    untouched api
+}
+
+@test "not one that holds under 5% of memory" {
+    start_agent api 'work @@tool'
+    passed_over
+}
+
+@test "not a protected one" {
+    watch_peer api '{"protected": true}'
+    start_agent api 'work @@hold:30 @@tool'
+    passed_over
+}
+
+@test "not one that could not be launched again" {
+    start_agent api 'work @@hold:30 @@tool' --some-new-flag
+    passed_over
+}
+
+@test "not a job that the queue would not take" {
+    start_agent api 'work @@hold:30 @@tool' -p
+    passed_over
+}
+
+@test "not one under 30 minutes old" {
+    start_agent api 'work @@hold:30 @@tool'
+    pressure critical
+    tick 0s 61s 25m
+    untouched api
+    tick 5m 61s
+    gone "$PID"
+}
+
+@test "none while resuming is not armed" {
+    configure '.monitoring.resumeQueue.dryRun = true'
+    start_agent api 'work @@hold:30 @@tool'
+    squeeze
+    tick 61s
+    untouched api
+}
+
+@test "rouse shed takes the evidence before its Ctrl+C, so the work is brought back" {
+    start_agent api 'work @@tool'
+    tick 0s 31m
+    rouse shed
+    wait_until gone "$PID"
+    is C-c keys api
+    tick
+    says open-turn logged reaped 'first.workEvidence'
+    calm
+    resumes api
+}
+
+@test "rouse migrate switches the account between the shed and the return, and lifts the wall" {
+    start_agent api 'work @@7d:300000'
+    tick 0s 31m
+    rouse migrate -- sh -c 'grep -qs "^State:.[^Z]" "/proc/$1/status" || touch "$0"' "$SCRATCH/switched" "$PID"
+    [[ -e $SCRATCH/switched ]]
+    calm
+    resumes api
+    is 2 starts api
+}
+
+@test "a switch that fails leaves the wall standing" {
+    start_agent api 'work @@7d:300000'
+    tick 0s 31m
+    run ! rouse migrate -- false
+    calm
+    is 0 wakes api
+    is queued entry .status
+}
