@@ -9,6 +9,8 @@
 #include "config/runtime_id.h"
 
 #define LIFELINE "lifeline"
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+enum { CONFIG_BYTES_MAX = 1024 * 1024 };
 
 /* A watched folder. */
 struct peer {
@@ -126,6 +128,9 @@ const char *config_path(struct arena *arena);
 /* A missing file gives the defaults. Anything wrong fails with EX_CONFIG. */
 bool config_load(struct arena *arena, const char *path, struct config *config, struct error *err);
 
+/* The same for NUL-terminated text that is, or is about to be, the file at `path`. */
+bool config_parse(struct arena *arena, const char *path, const char *text, size_t length,
+                  struct config *config, struct error *err);
 struct config config_defaults(struct arena *arena);
 
 /* NULL if there is none of that name. */

@@ -1,0 +1,150 @@
+#include "config/config.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "config/values.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const char *const topic_type_names[] = {"inbox", "ntfy",    "telegram", "webhook",
+                                        "slack", "discord", "command",  NULL};
+
+const char *config_path(struct arena *arena)
+{
+    const char *path = getenv("ROUSE_CONFIG");
+    return path && *path ? path_expand(arena, path)
+                         : path_xdg(arena, "XDG_CONFIG_HOME", ".config", "rouse/config.json");
+}
+
+static void ensure_lifeline(struct arena *arena, struct config *config)
+{
+    if (!config_topic(config, LIFELINE))
+        LIST_ADD(arena, &config->topics, (struct topic){.name = LIFELINE, .type = TOPIC_INBOX});
+}
+
+struct config config_defaults(struct arena *arena)
+{
+    struct config config = {.path = config_path(arena)};
+    settings_reset(config_settings, &config);
+    for (int id = 0; id < RUNTIME_COUNT; id++) {
+        const char *root = text_format(arena, "~/.%s", runtime_names[id]);
+        LIST_ADD(arena, &config.roots[id], path_resolve(arena, root));
+    }
+    ensure_lifeline(arena, &config);
+    return config;
+}
+
+const struct peer *config_peer(const struct config *config, const char *name)
+{
+    LIST_EACH (peer, config->peers) {
+        if (name && text_equal(peer->name, name))
+            return peer;
+    }
+    return NULL;
+}
+
+const struct topic *config_topic(const struct config *config, const char *name)
+{
+    LIST_EACH (topic, config->topics) {
+        if (text_equal(topic->name, name))
+            return topic;
+    }
+    return NULL;
+}
+
+static bool check_peer(struct arena *arena, struct config *config, size_t index, struct error *err)
+{
+    struct peer *peer = &config->peers.items[index];
+    if (!peer->cwd)
+        return fail(err, EX_CONFIG, "peers[%zu] needs a cwd", index);
+    peer->name = text_or(peer->name, text_one_line(arena, path_name(peer->cwd)));
+    if (peer->topic && !config_topic(config, peer->topic))
+        return fail(err, EX_CONFIG, "peers[%zu].topic: there is no \"%s\" under topics", index,
+                    peer->topic);
+    for (size_t earlier = 0; earlier < index; earlier++) {
+        const struct peer *other = &config->peers.items[earlier];
+        if (text_equal(other->cwd, peer->cwd))
+            return fail(err, EX_CONFIG, "peers[%zu].cwd: that folder is already peer \"%s\"", index,
+                        other->name);
+        if (text_equal(other->name, peer->name))
+            return fail(err, EX_CONFIG, "peers[%zu].name: another peer is called \"%s\"", index,
+                        peer->name);
+    }
+    return true;
+}
+
+/* What is wrong with the topic's keys taken together, or NULL. */
+static const char *topic_flaw(const struct topic *topic)
+{
+    bool telegram = topic->type == TOPIC_TELEGRAM, command = topic->type == TOPIC_COMMAND;
+    bool posted = !telegram && !command && topic->type != TOPIC_INBOX;
+    bool url = topic->url || topic->url_file, token = topic->token || topic->token_file;
+    if (topic->url && topic->url_file)
+        return "takes url or urlFile, not both";
+    if (topic->token && topic->token_file)
+        return "takes token or tokenFile, not both";
+    if (posted != url)
+        return posted ? "needs url or urlFile" : "takes no url or urlFile";
+    if (command != (topic->argv.count > 0))
+        return command ? "needs argv" : "takes no argv";
+    if (telegram && !(token && topic->chat_id))
+        return token ? "needs chatId" : "needs token or tokenFile";
+    if (!telegram && (topic->chat_id || topic->thread_id || topic->api_url))
+        return "takes no chatId, threadId or apiUrl";
+    return token && !posted && !telegram ? "takes no token or tokenFile" : NULL;
+}
+
+static bool check_together(struct arena *arena, struct config *config, struct error *err)
+{
+    const struct reaper_config *reaper = &config->reaper;
+    ensure_lifeline(arena, config);
+    LIST_EACH (topic, config->topics) {
+        if (topic_flaw(topic))
+            return fail(err, EX_CONFIG, "topics.%s, of type %s, %s", topic->name,
+                        topic_type_names[topic->type], topic_flaw(topic));
+    }
+    for (size_t index = 0; index < config->peers.count; index++) {
+        if (!check_peer(arena, config, index, err))
+            return false;
+    }
+    if (config->heartbeat_url && config->heartbeat_url_file)
+        return fail(err, EX_CONFIG, "give heartbeatUrl or heartbeatUrlFile, not both");
+    if (config->reap_notify.quiet_from.set != config->reap_notify.quiet_until.set)
+        return fail(err, EX_CONFIG, "monitoring.reapNotify.quietHours needs both start and end");
+    if (reaper->critical_available_percent > reaper->moderate_available_percent)
+        return fail(err, EX_CONFIG,
+                    "monitoring.sessionReaper.criticalAvailablePercent must not be above "
+                    "moderateAvailablePercent");
+    return reaper->critical_psi >= reaper->moderate_psi ||
+           fail(err, EX_CONFIG,
+                "monitoring.sessionReaper.criticalPsi must not be below moderatePsi");
+}
+
+bool config_parse(struct arena *arena, const char *path, const char *text, size_t length,
+                  struct config *config, struct error *err)
+{
+    struct config read = config_defaults(arena);
+    struct error cause;
+    struct json root;
+    size_t mark = text_starts(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    bool blank = mark + strspn(text + mark, " \t\r\n") == length;
+    if (!blank &&
+        !(json_parse(arena, text + mark, length - mark, &root, &cause) &&
+          values_read(arena, root, &read, &cause) && check_together(arena, &read, &cause)))
+        return fail(err, EX_CONFIG, "%s: %s", path, cause.message);
+    read.path = path;
+    *config = read;
+    return true;
+}
+
+bool config_load(struct arena *arena, const char *path, struct config *config, struct error *err)
+{
+    size_t length = 0;
+    const char *text = file_read(arena, path, CONFIG_BYTES_MAX, &length, err);
+    if (!text && !error_is_missing(err)) {
+        err->status = EX_CONFIG;
+        return false;
+    }
+    return config_parse(arena, path, text_or(text, ""), length, config, err);
+}
