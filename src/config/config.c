@@ -138,13 +138,19 @@ bool config_parse(struct arena *arena, const char *path, const char *text, size_
     return true;
 }
 
+const char *config_read(struct arena *arena, const char *path, size_t *length, struct error *err)
+{
+    *length = 0;
+    const char *text = file_read(arena, path, CONFIG_BYTES_MAX, length, err);
+    if (text || error_is_missing(err))
+        return text_or(text, "");
+    err->status = EX_CONFIG;
+    return NULL;
+}
+
 bool config_load(struct arena *arena, const char *path, struct config *config, struct error *err)
 {
-    size_t length = 0;
-    const char *text = file_read(arena, path, CONFIG_BYTES_MAX, &length, err);
-    if (!text && !error_is_missing(err)) {
-        err->status = EX_CONFIG;
-        return false;
-    }
-    return config_parse(arena, path, text_or(text, ""), length, config, err);
+    size_t length;
+    const char *text = config_read(arena, path, &length, err);
+    return text && config_parse(arena, path, text, length, config, err);
 }

@@ -131,6 +131,9 @@ bool config_load(struct arena *arena, const char *path, struct config *config, s
 /* The same for NUL-terminated text that is, or is about to be, the file at `path`. */
 bool config_parse(struct arena *arena, const char *path, const char *text, size_t length,
                   struct config *config, struct error *err);
+/* The file as it is saved; "" if it is missing. */
+const char *config_read(struct arena *arena, const char *path, size_t *length, struct error *err);
+
 struct config config_defaults(struct arena *arena);
 
 /* NULL if there is none of that name. */

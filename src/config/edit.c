@@ -1,0 +1,132 @@
+#include "config/edit.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "config/json_edit.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { LINKS_MAX = 40 };
+
+const struct peer *config_peer_at(const struct config *config, const char *folder)
+{
+    LIST_EACH (peer, config->peers) {
+        if (text_equal(peer->cwd, folder))
+            return peer;
+    }
+    return NULL;
+}
+
+static bool revise(struct config_draft *draft, const char *text, struct error *err)
+{
+    draft->text = text;
+    return config_parse(draft->arena, draft->config.path, text, strlen(text), &draft->config, err);
+}
+
+bool draft_set(struct config_draft *draft, struct strings path, const char *value,
+               struct error *err)
+{
+    return revise(draft, json_edit_set(draft->arena, draft->text, path, value), err);
+}
+
+static const char *unused_name(const struct config_draft *draft, const char *folder)
+{
+    const char *base = text_one_line(draft->arena, path_name(folder)), *name = base;
+    for (int number = 2; config_peer(&draft->config, name); number++)
+        name = text_format(draft->arena, "%s-%d", base, number);
+    return name;
+}
+
+bool draft_add_peer(struct config_draft *draft, const char *folder, const char *name,
+                    const char *topic, struct error *err)
+{
+    struct arena *arena = draft->arena;
+    const char *peer =
+        text_format(arena, "{\"name\": %s, \"cwd\": %s%s%s}",
+                    json_quote(arena, name ? name : unused_name(draft, folder)),
+                    json_quote(arena, path_abbreviate(arena, folder)),
+                    topic ? ", \"topic\": " : "", topic ? json_quote(arena, topic) : "");
+    return revise(draft, json_edit_append(arena, draft->text, STRINGS(arena, "peers"), peer), err);
+}
+
+bool draft_remove_peer(struct config_draft *draft, const struct peer *peer, struct error *err)
+{
+    struct json peers = json_get(json_of(draft->arena, draft->text), "peers");
+    struct json item = json_first(peers);
+    for (const struct peer *at = draft->config.peers.items; at < peer; at++)
+        item = json_next(item);
+    return revise(draft, json_edit_remove(draft->arena, draft->text, peers, item), err);
+}
+
+/* Not realpath: a link to a file that is yet to be made counts too. */
+static const char *follow_links(struct arena *arena, const char *path)
+{
+    for (int links = 0; links < LINKS_MAX; links++) {
+        char target[PATH_MAX] = "";
+        if (readlink(path, target, sizeof target - 1) < 0)
+            break;
+        path = *target == '/' ? text_copy(arena, target)
+                              : path_join(arena, path_parent(arena, path), target);
+    }
+    return path;
+}
+
+static bool save(const char *file, const char *text, struct error *err)
+{
+    struct stat old = {.st_mode = 0600};
+    if (stat(file, &old) == 0 && access(file, W_OK) != 0)
+        return fail_errno(err, "%s", file);
+    return file_replace(file, text, old.st_mode & ALLPERMS, DURABLE, err);
+}
+
+/* `file` is where to write, or NULL for nowhere. */
+static bool apply(struct config_draft *draft, const char *file, config_change *change,
+                  const void *request, struct error *err)
+{
+    const char *path = draft->config.path;
+    size_t length;
+    const char *saved = config_read(draft->arena, path, &length, err);
+    if (!saved || !config_parse(draft->arena, path, saved, length, &draft->config, err))
+        return false;
+    const char *mark = text_starts(saved, BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "";
+    const char *before = saved + strlen(mark);
+    if (!json_of(draft->arena, before).document)
+        before = "{}\n";
+    draft->text = before;
+    return change(draft, request, err) &&
+           (!file || text_equal(draft->text, before) ||
+            save(file, text_format(draft->arena, "%s%s", mark, draft->text), err));
+}
+
+/* The lock is on the folder, as the file itself is replaced. */
+static bool apply_in_turn(struct config_draft *draft, config_change *change, const void *request,
+                          struct error *err)
+{
+    const char *file = follow_links(draft->arena, draft->config.path);
+    const char *folder = path_parent(draft->arena, file);
+    if (!folder_make(folder, err))
+        return false;
+    int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (fd < 0)
+        return fail_errno(err, "%s", folder);
+    bool ok = flock(fd, LOCK_EX) == 0 ? apply(draft, file, change, request, err)
+                                      : fail_errno(err, "%s", folder);
+    close(fd);
+    return ok;
+}
+
+bool config_edit(struct arena *arena, const char *path, config_change *change, const void *request,
+                 bool dry_run, struct config *config, struct error *err)
+{
+    struct config_draft draft = {.arena = arena, .config.path = path};
+    bool ok = dry_run ? apply(&draft, NULL, change, request, err)
+                      : apply_in_turn(&draft, change, request, err);
+    if (ok)
+        *config = draft.config;
+    return ok;
+}

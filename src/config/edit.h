@@ -1,0 +1,34 @@
+/*
+ * Editing the config file. An edit keeps everything else in the file, follows a symlink, keeps the
+ * mode and is atomic. Edits take turns, and a broken file is refused untouched.
+ */
+#pragma once
+
+#include "config/config.h"
+
+struct config_draft {
+    struct arena *arena;
+    const char *text;     /* a JSON object, without the file's byte order mark */
+    struct config config; /* what the text says, kept in step by the functions below */
+};
+
+/* Changes the draft. It must not wait for the owner: other edits wait for it. */
+typedef bool config_change(struct config_draft *draft, const void *request, struct error *err);
+
+/* Applies the change and sets *config to the result, which a dry run does not write. */
+bool config_edit(struct arena *arena, const char *path, config_change *change, const void *request,
+                 bool dry_run, struct config *config, struct error *err);
+
+/* Sets the key at that path to `value`, which is JSON. */
+bool draft_set(struct config_draft *draft, struct strings path, const char *value,
+               struct error *err);
+
+/* Adds a peer for a resolved folder. A NULL name is made from the folder's; `topic` may be NULL. */
+bool draft_add_peer(struct config_draft *draft, const char *folder, const char *name,
+                    const char *topic, struct error *err);
+
+/* `peer` is one of draft->config's. */
+bool draft_remove_peer(struct config_draft *draft, const struct peer *peer, struct error *err);
+
+/* The peer of exactly that resolved folder, or NULL. */
+const struct peer *config_peer_at(const struct config *config, const char *folder);
