@@ -1,4 +1,4 @@
-/* What `rouse queue` prints when it is given no lever. */
+/* `rouse queue` with no verb. */
 #pragma once
 
 #include "session/context.h"

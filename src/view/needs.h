@@ -1,0 +1,35 @@
+/* What will not get better until the owner does something. */
+#pragma once
+
+#include "base/json_write.h"
+#include "session/context.h"
+
+enum need_kind {
+    NEED_SCHEDULE,
+    NEED_FAULT,
+    NEED_DELIVERY,
+    NEED_STOPPED,
+    NEED_GAVE_UP,
+    NEED_HELD,
+    NEED_DIED,
+    NEED_PAUSED,
+    NEED_UNARMED
+};
+
+struct need {
+    enum need_kind kind;
+    const char *personality, *session_id; /* NULL if it is about rouse itself */
+    const char *text;                     /* a clause that starts with its subject */
+    const char *hint;                     /* a rouse command that helps, or NULL */
+    int64_t since_ms;
+};
+
+struct needs_list {
+    struct need *items;
+    size_t count;
+};
+
+/* Troubles of rouse's own come first. */
+struct needs_list needs_find(const struct context *ctx);
+
+void needs_put(struct json_writer *writer, struct needs_list needs);

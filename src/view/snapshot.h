@@ -1,0 +1,20 @@
+/* How things stand now: what `rouse status` prints, and snapshot.json. */
+#pragma once
+
+#include "queue/control.h"
+#include "session/machine.h"
+#include "view/needs.h"
+#include "view/view.h"
+
+struct snapshot {
+    struct machine machine;
+    struct control control;
+    bool ticking;
+    bool resuming, reaping; /* armed */
+    struct needs_list needs;
+    struct sessions sessions;
+    int64_t unwatched;
+};
+
+struct snapshot snapshot_take(const struct context *ctx);
+const char *snapshot_view(const struct context *ctx, const struct snapshot *snapshot);

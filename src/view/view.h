@@ -1,0 +1,40 @@
+/*
+ * The JSON views. Each is made once here, from stored state alone, for its file in reports/ and for
+ * its command's --json. state-schema/ has a schema of each.
+ */
+#pragma once
+
+#include "base/clock.h"
+#include "base/json_write.h"
+#include "queue/entry.h"
+#include "session/board.h"
+#include "session/context.h"
+#include "session/session.h"
+
+/* The slowest schedule runs every 5 minutes, and a tick may take one more. */
+#define TICK_STALE_MS (6 * MINUTE_MS)
+
+/* Opens a view's object with `api`, `version` and `ts`. */
+struct json_writer view_open(struct arena *arena, int64_t now);
+const char *view_close(struct arena *arena, struct json_writer *writer);
+
+/* What follows that opening in a view's text; all of the text if it is no view. */
+const char *view_body(const char *text);
+
+/* The notices that have not expired, oldest first. */
+struct notices notices_on_board(const struct context *ctx);
+void notices_put(struct arena *arena, struct json_writer *writer, struct notices notices);
+const char *notices_view(const struct context *ctx);
+
+/* The open entries in the order of waking, then those finished in the last week, newest first. */
+struct entries queue_listed(const struct context *ctx);
+const char *queue_view(const struct context *ctx);
+
+/* The reaper's verdict on each, and what else is next for it. */
+const char *reaper_view(const struct context *ctx, struct sessions sessions);
+
+/* What each session did in the last 24 hours, and the memory gauge. */
+const char *timeline_view(const struct context *ctx);
+
+/* Prometheus's text format. */
+const char *metrics_view(const struct context *ctx);
