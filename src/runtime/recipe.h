@@ -1,7 +1,7 @@
 /* How a session was started, recorded while it lives so that it can be started again. */
 #pragma once
 
-#include "base/record.h"
+#include "host/process.h"
 
 /* It is stored, so it holds no credential and no prompt. */
 struct recipe {
@@ -35,6 +35,16 @@ struct flag_rule {
 };
 
 enum variable_fate { VARIABLE_IGNORE, VARIABLE_CARRY, VARIABLE_CREDENTIAL };
+
+/* What a running process was started with. The environment holds credentials. */
+struct invocation {
+    const char *executable; /* as the owner named it, if that still leads to the running file */
+    struct strings words;   /* after the program's name */
+    struct strings environment;
+};
+
+bool invocation_read(struct arena *arena, struct process process, struct invocation *invocation,
+                     struct error *err);
 
 /* Sorts the words after the program's name into `flags` and `obstacle`. Other words are dropped. */
 void recipe_take_flags(struct arena *arena, struct recipe *recipe, const struct flag_rule *rules,

@@ -1,9 +1,21 @@
 #include "runtime/claude/claude.h"
 
+#include "runtime/claude/parts.h"
+
 const struct runtime claude_runtime = {
     .id = RUNTIME_CLAUDE,
     .program = "claude",
     .format = &claude_format,
     .folder = "projects",
     .depth = 1,
+    .find_live = claude_find_live,
+    .find_transcript = claude_find_transcript,
+    .residue = claude_residue,
+    .read_screen = claude_read_screen,
+    .approach = claude_approach,
+    .nudge = claude_nudge,
+    .record_recipe = claude_record_recipe,
+    .variable_fate = claude_variable_fate,
+    .root_variable = claude_root_variable,
+    .resume_arguments = claude_resume_arguments,
 };

@@ -1,0 +1,46 @@
+/* The functions of Claude Code's table, as runtime/runtime.h describes them. */
+#pragma once
+
+#include "runtime/runtime.h"
+
+/* find.c */
+bool claude_find_live(struct arena *arena, const struct live_query *query, struct lives *lives,
+                      struct error *err);
+bool claude_find_transcript(struct arena *arena, const char *root, const char *session_id,
+                            const char **path, struct error *err);
+enum residue claude_residue(struct arena *arena, const struct live *last_seen);
+
+/* The same process's status at this moment. Fails if it no longer holds that conversation. */
+bool claude_read_status(struct arena *arena, const struct live *live, enum live_status *status,
+                        struct error *err);
+
+/* screen.c */
+struct claude_screen {
+    enum screen kind;
+    const char *typed; /* the composer's text, squeezed; NULL if it would not get the keys */
+    bool stashed;      /* a draft is put aside, and comes back after the next prompt */
+};
+struct claude_screen claude_screen_parse(struct arena *arena, const struct pane_view *view);
+enum screen claude_read_screen(struct arena *arena, const struct pane_view *view);
+
+/* nudge.c */
+bool claude_approach(struct arena *arena, const struct target *target, enum errand errand,
+                     struct approach *approach, struct error *err);
+bool claude_nudge(struct arena *arena, const struct target *target, enum route route,
+                  const char *line, struct error *err);
+
+/* inbox.c: the socket on which a session takes messages from other sessions. */
+bool claude_inbox_is_open(struct arena *arena, const struct target *target);
+bool claude_inbox_send(struct arena *arena, const struct live *live, const char *line,
+                       struct error *err);
+
+/* launch.c */
+bool claude_record_recipe(struct arena *arena, const char *root, const struct live *live,
+                          struct recipe *recipe, struct error *err);
+enum variable_fate claude_variable_fate(const char *name);
+const char *claude_root_variable(struct arena *arena, const char *root,
+                                 const struct recipe *recipe);
+struct strings claude_resume_arguments(struct arena *arena, const struct resumption *resumption);
+
+/* flags.c */
+extern const struct flag_rule claude_flags[];

@@ -1,0 +1,239 @@
+#include "runtime/recipe.h"
+
+#include "base/path.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { FLAG_SHOWN_MAX = 60 };
+
+static const struct field fields[] = {
+    FIELD(struct recipe, recorded),    FIELD(struct recipe, executable),
+    FIELD(struct recipe, flags),       FIELD(struct recipe, variables),
+    FIELD(struct recipe, credentials), FIELD(struct recipe, obstacle),
+};
+const struct shape recipe_shape = SHAPE(struct recipe, fields);
+
+/* The name that the owner ran is usually a link, which an update points at the new version. */
+static const char *named_executable(struct arena *arena, int64_t pid, const char *name,
+                                    struct strings environment)
+{
+    const char *running = process_link(arena, pid, "exe"), *cwd = process_link(arena, pid, "cwd");
+    if (strchr(name, '/') && *name != '/' && cwd)
+        name = path_join(arena, cwd, name);
+    const char *named =
+        path_find_program(arena, name, text_or(strings_lookup(environment, "PATH"), ""));
+    return text_starts(named, "/") && text_equal(path_resolve(arena, named), running) ? named
+                                                                                      : running;
+}
+
+bool invocation_read(struct arena *arena, struct process process, struct invocation *invocation,
+                     struct error *err)
+{
+    struct strings argv;
+    *invocation = (struct invocation){0};
+    if (!process_arguments(arena, process.pid, &argv, err) ||
+        !process_environment(arena, process.pid, &invocation->environment, err))
+        return false;
+    if (argv.count > 0)
+        invocation->executable =
+            named_executable(arena, process.pid, argv.items[0], invocation->environment);
+    for (size_t i = 1; i < argv.count; i++)
+        LIST_ADD(arena, &invocation->words, argv.items[i]);
+    /* A process that is ending reads as empty. */
+    bool whole = invocation->executable && process_exists(process);
+    errno = ESRCH;
+    return whole || fail_errno(err, "process %lld", (long long)process.pid);
+}
+
+/* A user name alone is often a token, and so is a query. */
+static bool has_url_secret(const char *text)
+{
+    for (const char *url = strstr(text, "://"); url; url = strstr(url + 1, "://")) {
+        const char *rest = url + strlen("://");
+        if (rest[strcspn(rest, "@? ")] == '@' || rest[strcspn(rest, "? ")] == '?')
+            return true;
+    }
+    return false;
+}
+
+static void obstruct(struct arena *arena, struct recipe *recipe, const char *before,
+                     const char *flag, const char *after)
+{
+    if (!recipe->obstacle)
+        recipe->obstacle =
+            text_format(arena, "%s%s%s", before,
+                        text_clip(arena, text_one_line(arena, flag), FLAG_SHOWN_MAX), after);
+}
+
+static const struct flag_rule *rule_for(const struct flag_rule *rules, const char *name)
+{
+    while (rules->name && !text_equal(rules->name, name))
+        rules++;
+    return rules->name ? rules : NULL;
+}
+
+static bool is_flag(const char *word)
+{
+    return word[0] == '-' && word[1];
+}
+
+/* Neither JSON given inline, nor a pipe that ends with the process. */
+static bool names_file(const char *value)
+{
+    return !strpbrk(value, "{\"\n") && !text_starts(value, "/dev/") &&
+           !text_starts(value, "/proc/");
+}
+
+static bool may_store(const struct flag_rule *rule, struct strings values)
+{
+    LIST_EACH (value, values) {
+        if (has_url_secret(*value) || (rule->fate == FLAG_CARRY_PATH && !names_file(*value)))
+            return false;
+    }
+    return true;
+}
+
+/* One flag as it was given. */
+struct flag {
+    const struct flag_rule *rule;
+    struct strings values;
+    bool attached; /* --name=value or -nvalue */
+};
+
+static void sort_flag(struct arena *arena, struct recipe *recipe, const struct flag *flag)
+{
+    const char *name = flag->rule->name;
+    if (flag->rule->fate == FLAG_DROP)
+        return;
+    if (flag->rule->fate == FLAG_OBSTACLE) {
+        obstruct(arena, recipe, "it was started with ", name, ", which rouse cannot repeat");
+    } else if (!may_store(flag->rule, flag->values)) {
+        obstruct(arena, recipe, "the value of ", name, " may hold a credential, and is not kept");
+    } else if (flag->attached && text_starts(name, "--")) {
+        LIST_ADD(arena, &recipe->flags, text_format(arena, "%s=%s", name, flag->values.items[0]));
+    } else {
+        LIST_ADD(arena, &recipe->flags, name);
+        strings_extend(arena, &recipe->flags, flag->values);
+    }
+}
+
+static bool wants_word(const struct flag *flag, const char *word)
+{
+    enum flag_arity arity = flag->rule->arity;
+    if (flag->attached || arity == FLAG_BARE)
+        return false;
+    if (flag->values.count == 0)
+        return arity != FLAG_OPTIONAL || !is_flag(word);
+    return arity == FLAG_LIST && !is_flag(word);
+}
+
+void recipe_take_flags(struct arena *arena, struct recipe *recipe, const struct flag_rule *rules,
+                       struct strings words)
+{
+    const char *bundled = NULL; /* the -p that is left of -cp */
+    for (size_t next = 0; bundled || next < words.count;) {
+        const char *word = bundled ? bundled : words.items[next++];
+        bundled = NULL;
+        if (text_equal(word, "--"))
+            return;
+        if (!is_flag(word))
+            continue;
+        bool is_long = word[1] == '-';
+        const char *rest = word + (is_long ? strcspn(word, "= ") : 2);
+        const char *name = text_slice(arena, word, (size_t)(rest - word));
+        struct flag flag = {.rule = rule_for(rules, name)};
+        /* What follows an unknown flag could be its value, so none of it is kept. */
+        if (!flag.rule) {
+            obstruct(arena, recipe, "unknown flag ", name, "");
+            return;
+        }
+        if (*rest && !is_long && flag.rule->arity == FLAG_BARE) {
+            bundled = text_format(arena, "-%s", rest);
+        } else if (*rest) {
+            flag.attached = true;
+            LIST_ADD(arena, &flag.values, rest + (*rest == '='));
+        }
+        while (next < words.count && wants_word(&flag, words.items[next]))
+            LIST_ADD(arena, &flag.values, words.items[next++]);
+        sort_flag(arena, recipe, &flag);
+    }
+}
+
+/* Proxies are often given as user:password@host, without a scheme. */
+static bool holds_secret(const char *name, const char *value)
+{
+    return has_url_secret(value) || (strcasestr(name, "_PROXY") && strchr(value, '@'));
+}
+
+void recipe_take_variables(struct arena *arena, struct recipe *recipe,
+                           enum variable_fate (*fate_of)(const char *name),
+                           struct strings variables)
+{
+    LIST_EACH (variable, variables) {
+        const char *equals = strchr(*variable, '=');
+        if (!equals)
+            continue;
+        const char *name = text_slice(arena, *variable, (size_t)(equals - *variable));
+        enum variable_fate fate = fate_of(name);
+        if (fate == VARIABLE_CARRY && !holds_secret(name, equals + 1))
+            LIST_ADD(arena, &recipe->variables, text_copy(arena, *variable));
+        else if (fate != VARIABLE_IGNORE && equals[1])
+            LIST_ADD(arena, &recipe->credentials, name);
+    }
+}
+
+enum variable_fate variable_common_fate(const char *name)
+{
+    static const char *const carried[] = {"PATH",
+                                          "HOME",
+                                          "USER",
+                                          "LOGNAME",
+                                          "SHELL",
+                                          "TMPDIR",
+                                          "TZ",
+                                          "LANG",
+                                          "LANGUAGE",
+                                          "XDG_CONFIG_HOME",
+                                          "XDG_DATA_HOME",
+                                          "XDG_STATE_HOME",
+                                          "XDG_CACHE_HOME",
+                                          "HTTP_PROXY",
+                                          "HTTPS_PROXY",
+                                          "ALL_PROXY",
+                                          "NO_PROXY",
+                                          "http_proxy",
+                                          "https_proxy",
+                                          "all_proxy",
+                                          "no_proxy",
+                                          "SSL_CERT_FILE",
+                                          "SSL_CERT_DIR",
+                                          "NODE_EXTRA_CA_CERTS",
+                                          "VIRTUAL_ENV",
+                                          "CONDA_PREFIX",
+                                          NULL};
+    return name_index(carried, name) >= 0 || text_starts(name, "LC_") ? VARIABLE_CARRY
+                                                                      : VARIABLE_IGNORE;
+}
+
+/* An installer keeps old releases for a while, in a folder of versions. */
+static bool is_one_release(const char *path)
+{
+    return strstr(path, "/claude/versions/") || strstr(path, "/releases/");
+}
+
+const char *recipe_find_executable(struct arena *arena, const struct recipe *recipe,
+                                   const char *program)
+{
+    const char *recorded =
+        recipe->executable ? path_find_program(arena, recipe->executable, "") : NULL;
+    if (recorded && !is_one_release(recorded))
+        return recorded;
+    const char *home = path_home();
+    const char *search_path = text_format(
+        arena, "%s:%s:%s/.local/bin:%s/.npm-global/bin:%s/.bun/bin:%s/bin:/usr/local/bin:/usr/bin",
+        text_or(strings_lookup(recipe->variables, "PATH"), ""), text_or(getenv("PATH"), ""), home,
+        home, home, home);
+    return text_or(path_find_program(arena, program, search_path), recorded);
+}

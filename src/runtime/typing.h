@@ -1,0 +1,25 @@
+/* Typing into a client's pane, with a fresh look at the screen before every key. */
+#pragma once
+
+#include "runtime/live.h"
+
+/*
+ * What is typed in the client's composer, squeezed (runtime/rows.h): "" if it is empty, and NULL
+ * if keys would go anywhere else, such as into a dialog.
+ */
+typedef const char *composer_reader(struct arena *arena, const struct pane_view *view);
+
+/*
+ * Looks at the pane, and takes it out of copy mode. Fails if keys would no longer reach the
+ * client, or the owner has come to it.
+ */
+bool typing_look(struct arena *arena, const struct live *live, struct pane_view *view,
+                 struct error *err);
+
+/* Looks until the composer takes keys again, as it does a moment after a dialog is closed. */
+bool typing_await_composer(struct arena *arena, const struct live *live, composer_reader *read,
+                           struct pane_view *view, struct error *err);
+
+/* Waits for an empty composer, pastes the line, and presses Enter once it shows just that. */
+bool typing_submit(struct arena *arena, const struct live *live, composer_reader *read,
+                   const char *line, struct error *err);
