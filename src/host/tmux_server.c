@@ -103,10 +103,13 @@ bool tmux_start_server(struct arena *arena, const char *socket, const char *name
 {
     struct child child = {
         .env = server_environment(arena), .cwd = "/", .timeout_ms = START_TIMEOUT_MS};
-    /* systemd kills what a unit leaves in its cgroup; a scope of its own escapes that. */
+    /*
+     * systemd kills what a unit leaves in its cgroup; a scope of its own escapes that. Unless the
+     * scope is delegated, one OOM kill in it stops all of it.
+     */
     if (getenv("INVOCATION_ID") && getenv("XDG_RUNTIME_DIR"))
-        child.argv =
-            STRINGS(arena, "systemd-run", "--user", "--scope", "--collect", "--quiet", "--");
+        child.argv = STRINGS(arena, "systemd-run", "--user", "--scope", "--collect", "--quiet",
+                             "--property=Delegate=yes", "--");
     strings_extend(arena, &child.argv, tmux_argv(arena, &(struct pane){.socket = socket}));
     strings_extend(arena, &child.argv, new_session(arena));
     add_window(arena, &child.argv, name, argv);
