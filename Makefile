@@ -15,7 +15,7 @@ PROGRAMS := $(MAINS:bin/%.c=$(BIN)/%)
 LIBRARY := $(BUILD)/librouse.a
 
 # Files compiled into the programs: each becomes $(BUILD)/gen/FILE.inc, a list of its bytes.
-EMBEDDED := $(wildcard state-schema/*.sql src/web/assets/* cron/*.in)
+EMBEDDED := $(wildcard state-schema/*.sql src/web/assets/* cron/crontab cron/rouse-tick.*)
 GENERATED := $(EMBEDDED:%=$(BUILD)/gen/%.inc)
 
 .PHONY: all clean

@@ -1,0 +1,15 @@
+/* What `rouse schedule` shares with setup and doctor. */
+#pragma once
+
+#include "host/schedule.h"
+#include "session/context.h"
+
+/* A tick of this rouse, on the config and state that this run uses. */
+struct job schedule_job(const struct context *ctx);
+
+/* Installs that job with the scheduler, or with the best if NULL, and removes it from the other. */
+bool schedule_install(const struct context *ctx, const struct scheduler *scheduler,
+                      struct error *err);
+
+/* NULL if there is none of that name. */
+const struct scheduler *scheduler_named(const char *name);
