@@ -1,0 +1,114 @@
+#include "notify/outbox.h"
+
+#include <string.h>
+
+enum { TOPICS_IN_SUMMARY = 160 };
+
+const char *const message_kind_names[] = {"urgent", "summary", "digest", "attention", NULL};
+const char *const message_status_names[] = {"queued", "sent", "escalated", NULL};
+
+static const struct field message_fields[] = {
+    FIELD(struct message, id),
+    FIELD(struct message, topic),
+    ENUM_FIELD(struct message, kind, message_kind_names),
+    FIELD(struct message, text),
+    FIELD(struct message, loud),
+    FIELD(struct message, covers),
+    ENUM_FIELD(struct message, status, message_status_names),
+    FIELD(struct message, attempts),
+    FIELD(struct message, created_ms),
+    FIELD(struct message, sent_ms),
+};
+const struct table message_table = {"messages", SHAPE(struct message, message_fields)};
+
+static const struct field notifier_fields[] = {
+    FIELD(struct notifier, id),           FIELD(struct notifier, read_seq),
+    FIELD(struct notifier, attention_ms), FIELD(struct notifier, pinged_ms),
+    FIELD(struct notifier, digest_ms),
+};
+static const struct table notifier_table = {"notifier", SHAPE(struct notifier, notifier_fields)};
+
+const char *message_label(struct arena *arena, int64_t id)
+{
+    return text_format(arena, "m%lld", (long long)id);
+}
+
+const char *message_headline(struct arena *arena, const struct message *message)
+{
+    return text_slice(arena, message->text, strcspn(message->text, "\n"));
+}
+
+void message_record(struct db *db, int64_t now, struct message *message, enum event_kind kind,
+                    struct keys more)
+{
+    struct arena arena = {0};
+    db_begin(db);
+    table_save(db, &message_table, message);
+    struct keys keys =
+        KEYS(KEY("message", message_label(&arena, message->id)), KEY("topic", message->topic),
+             KEY("covers", value_json(message->covers)));
+    event_write(db, now, kind, keys_join(&arena, keys, more));
+    arena_free(&arena);
+}
+
+void outbox_add(struct db *db, int64_t now, struct message message)
+{
+    message.covers = text_or(message.covers, "[]");
+    message.created_ms = now;
+    message_record(db, now, &message, EV_ENQUEUED,
+                   KEYS(KEY("kind", message_kind_names[message.kind]), KEY("loud", message.loud)));
+}
+
+struct messages outbox_unsent(struct db *db, struct arena *arena, const char *topic)
+{
+    struct messages messages = {0};
+    TABLE_LIST(db, arena, &message_table,
+               SQL("WHERE sent_ms = 0 AND topic = coalesce(?, topic) ORDER BY id", topic),
+               &messages);
+    return messages;
+}
+
+struct messages outbox_since(struct db *db, struct arena *arena, int64_t since_ms)
+{
+    struct messages messages = {0};
+    TABLE_LIST(db, arena, &message_table,
+               SQL("WHERE sent_ms = 0 OR sent_ms >= ? ORDER BY id", since_ms), &messages);
+    return messages;
+}
+
+struct attention outbox_attention(struct db *db, struct arena *arena)
+{
+    struct attention attention = {
+        .messages = db_int(
+            db, SQL("SELECT count(*) FROM messages WHERE sent_ms = 0 AND status = 'escalated'")),
+    };
+    if (!attention.messages)
+        return attention;
+    attention.since_ms = notifier_load(db, arena).attention_ms;
+    attention.topics = db_strings(db, arena,
+                                  SQL("SELECT DISTINCT topic FROM messages WHERE sent_ms = 0"
+                                      " AND status = 'escalated' ORDER BY topic"));
+    const char *problem =
+        db_text(db, arena,
+                SQL("SELECT problem FROM lanes JOIN messages USING (topic) WHERE sent_ms = 0"
+                    " AND status = 'escalated' ORDER BY tried_ms DESC LIMIT 1"));
+    attention.summary = text_one_line(
+        arena, text_format(
+                   arena, "%lld message%s to %s could not be delivered: %s",
+                   (long long)attention.messages, attention.messages == 1 ? "" : "s",
+                   text_clip(arena, strings_join(arena, attention.topics, ", "), TOPICS_IN_SUMMARY),
+                   text_or(problem, "cause unknown")));
+    return attention;
+}
+
+struct notifier notifier_load(struct db *db, struct arena *arena)
+{
+    const struct notifier *notifier = table_find(db, arena, &notifier_table, SQL(""));
+    return notifier ? *notifier : (struct notifier){.id = 1};
+}
+
+void notifier_save(struct db *db, struct notifier *notifier)
+{
+    db_begin(db);
+    table_save(db, &notifier_table, notifier);
+}
