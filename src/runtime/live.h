@@ -32,6 +32,7 @@ extern const struct shape live_shape;
 struct lives {
     struct live *items;
     size_t count;
+    struct pids daemons; /* the client's own, which no kill may reach even when they hold nothing */
 };
 
 struct live_query {

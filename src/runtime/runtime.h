@@ -70,6 +70,8 @@ struct runtime {
     bool (*find_transcript)(struct arena *, const char *root, const char *session_id,
                             const char **path, struct error *);
     enum residue (*residue)(struct arena *, const struct live *last_seen);
+    /* For a shared holder, which has no screen: whether a prompt waits. NULL if there are none. */
+    bool (*is_asking)(struct arena *, const struct live *);
 
     /* Nudge. `approach` only looks. The other two check the screen again before every key. */
     enum screen (*read_screen)(struct arena *, const struct pane_view *);

@@ -81,6 +81,8 @@ struct pids census_fence(struct arena *arena, struct census census, struct proce
     LIST_EACH (account, census) {
         LIST_EACH (live, account->lives)
             LIST_ADD(arena, &fence, live->process.pid);
+        LIST_EACH (pid, account->lives.daemons)
+            LIST_ADD(arena, &fence, *pid);
     }
     LIST_EACH (process, all) {
         if (text_equal(process->name, "tmux: server"))

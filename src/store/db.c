@@ -1,5 +1,7 @@
 #include "store/db.h"
 
+#include "base/file.h"
+
 enum { BUSY_WAIT_MS = 5000, FOREIGN_BUSY_WAIT_MS = 500 };
 
 struct db {
@@ -23,14 +25,31 @@ static bool check(struct db *db, int code)
     return false;
 }
 
+/*
+ * Even a read-only connection makes a WAL database's -wal and -shm files, and leaves them behind.
+ * With no journal beside it the file is whole and at rest, so it is read without them.
+ */
+static const char *foreign_uri(struct arena *arena, const char *path)
+{
+    bool at_rest = !file_exists(text_format(arena, "%s-wal", path)) &&
+                   !file_exists(text_format(arena, "%s-journal", path));
+    sqlite3_str *uri = sqlite3_str_new(NULL);
+    sqlite3_str_appendall(uri, "file:");
+    for (const char *c = path; *c; c++)
+        sqlite3_str_appendf(uri, "%%%02x", (unsigned char)*c);
+    sqlite3_str_appendall(uri, at_rest ? "?immutable=1" : "");
+    return text_finish(arena, uri);
+}
+
 struct db *db_open(struct arena *arena, const char *path, enum db_access access, struct error *err)
 {
     struct db *db = NEW(arena, struct db);
     db->path = *path ? text_copy(arena, path) : "temporary database";
     int flags = access == DB_READ_ONLY
-                    ? SQLITE_OPEN_READONLY
+                    ? SQLITE_OPEN_READONLY | SQLITE_OPEN_URI
                     : SQLITE_OPEN_READWRITE | (access == DB_CREATE ? SQLITE_OPEN_CREATE : 0);
-    if (!check(db, sqlite3_open_v2(path, &db->handle, flags | SQLITE_OPEN_NOMUTEX, NULL))) {
+    const char *name = access == DB_READ_ONLY ? foreign_uri(arena, path) : path;
+    if (!check(db, sqlite3_open_v2(name, &db->handle, flags | SQLITE_OPEN_NOMUTEX, NULL))) {
         *err = db->error;
         db_close(db);
         return NULL;

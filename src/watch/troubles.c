@@ -109,7 +109,7 @@ bool troubles_need_screen(const struct observation *seen, const struct notices_c
                           int64_t now)
 {
     const struct transcript *transcript = &seen->session.transcript;
-    return seen->live && seen->live->status == LIVE_UNSTATED && seen->live->pane.socket &&
-           seen->turn == TURN_WORKING && transcript->tool_running &&
-           now - transcript->line_ms >= config->prompt_wait_ms;
+    return seen->live && seen->live->status == LIVE_UNSTATED &&
+           (seen->live->pane.socket || seen->live->shared) && seen->turn == TURN_WORKING &&
+           transcript->tool_running && now - transcript->line_ms >= config->prompt_wait_ms;
 }

@@ -1,0 +1,80 @@
+#include "host/holding.h"
+
+#include "base/file.h"
+#include "base/path.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/sysmacros.h>
+
+enum { LOCKS_MAX_BYTES = 16 * 1024 * 1024, FDINFO_MAX_BYTES = 64 * 1024 };
+
+/* "12: FLOCK ADVISORY WRITE 548 fe:01:470 0 EOF"; a waiter has "->" before its kind. */
+enum { WORD_KIND = 1, WORD_ACCESS = 3, WORD_PID, WORD_FILE };
+
+static bool parse_lock(struct arena *arena, const char *line, struct held_lock *lock)
+{
+    struct strings words = text_split(arena, line, ' ');
+    if (words.count <= WORD_FILE || !text_equal(words.items[WORD_KIND], "FLOCK") ||
+        !text_equal(words.items[WORD_ACCESS], "WRITE") ||
+        !text_to_int(words.items[WORD_PID], &lock->pid))
+        return false;
+    struct strings file = text_split(arena, words.items[WORD_FILE], ':');
+    if (file.count != 3)
+        return false;
+    lock->device = makedev(strtoul(file.items[0], NULL, 16), strtoul(file.items[1], NULL, 16));
+    lock->inode = strtoull(file.items[2], NULL, 10);
+    return true;
+}
+
+bool held_locks_list(struct arena *arena, struct held_locks *locks, struct error *err)
+{
+    struct arena scratch = {0};
+    const char *text = file_read(&scratch, "/proc/locks", LOCKS_MAX_BYTES, NULL, err);
+    struct strings lines = text_split(&scratch, text_or(text, ""), '\n');
+    *locks = (struct held_locks){0};
+    LIST_EACH (line, lines) {
+        struct held_lock lock;
+        if (parse_lock(&scratch, *line, &lock))
+            LIST_ADD(arena, locks, lock);
+    }
+    arena_free(&scratch);
+    return text != NULL;
+}
+
+static bool is_below(const char *path, struct strings folders)
+{
+    LIST_EACH (folder, folders) {
+        if (path_within(path, *folder))
+            return true;
+    }
+    return false;
+}
+
+struct held_files held_files_list(struct arena *arena, int64_t pid, struct strings folders)
+{
+    static const char flags_key[] = "flags:";
+    struct arena scratch = {0};
+    struct strings descriptors = {0};
+    struct held_files files = {0};
+    struct error ignored;
+    const char *process = text_format(&scratch, "/proc/%lld", (long long)pid);
+    folder_list(&scratch, path_join(&scratch, process, "fd"), &descriptors, &ignored);
+    LIST_EACH (fd, descriptors) {
+        const char *path = process_link(&scratch, pid, path_join(&scratch, "fd", *fd));
+        if (!path || !is_below(path, folders))
+            continue;
+        const char *info = file_read(&scratch, text_format(&scratch, "%s/fdinfo/%s", process, *fd),
+                                     FDINFO_MAX_BYTES, NULL, &ignored);
+        const char *flags = info ? strstr(info, flags_key) : NULL;
+        if (!flags)
+            continue;
+        bool writable = (strtoul(flags + strlen(flags_key), NULL, 8) & O_ACCMODE) != O_RDONLY;
+        LIST_ADD(
+            arena, &files,
+            (struct held_file){text_copy(arena, path), writable, strstr(info, "FLOCK") != NULL});
+    }
+    arena_free(&scratch);
+    return files;
+}

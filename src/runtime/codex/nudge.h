@@ -1,0 +1,11 @@
+/* Speaking to a live Codex thread. The contracts are those of runtime/runtime.h. */
+#pragma once
+
+#include "runtime/runtime.h"
+
+bool codex_approach(struct arena *arena, const struct target *target, enum errand errand,
+                    struct approach *approach, struct error *err);
+bool codex_nudge(struct arena *arena, const struct target *target, enum route route,
+                 const char *line, struct error *err);
+bool codex_steer_goal(struct arena *arena, const struct target *target, enum route route,
+                      enum goal_verb verb, struct error *err);
