@@ -119,6 +119,23 @@ void record_decode(struct arena *arena, const struct shape *shape, const char *j
     decode_record(arena, shape, json_of(arena, json), record);
 }
 
+void record_own(struct arena *arena, const struct shape *shape, void *record)
+{
+    for (const struct field *field = shape->fields; field < shape->fields + shape->count; field++) {
+        if (field->type == FIELD_TEXT) {
+            const char **text = &FIELD_IN(record, field, const char *);
+            *text = text_copy(arena, *text);
+        } else if (field->type == FIELD_STRINGS) {
+            struct strings copy = {0};
+            LIST_EACH (item, FIELD_IN(record, field, struct strings))
+                LIST_ADD(arena, &copy, text_copy(arena, *item));
+            FIELD_IN(record, field, struct strings) = copy;
+        } else if (field->type == FIELD_RECORD) {
+            record_own(arena, field->shape, &FIELD_IN(record, field, char));
+        }
+    }
+}
+
 static bool strings_equal(struct strings a, struct strings b)
 {
     for (size_t i = 0; i < a.count && a.count == b.count; i++) {

@@ -61,6 +61,9 @@ char *record_encode(struct arena *arena, const struct shape *shape, const void *
 /* Fields that the text lacks become zero, and keys that the shape lacks are passed over. */
 void record_decode(struct arena *arena, const struct shape *shape, const char *json, void *record);
 
+/* Copies all that the record points to into the arena. */
+void record_own(struct arena *arena, const struct shape *shape, void *record);
+
 bool record_equal(const struct shape *shape, const void *a, const void *b);
 
 /* One FIELD_STRINGS or FIELD_RECORD member to and from JSON of its own. */

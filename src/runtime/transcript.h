@@ -35,6 +35,7 @@ struct refusal {
     bool declined; /* the owner cancelled the client's own wait */
     bool replayed; /* history copied from another thread, not something that happened here */
 };
+extern const struct shape refusal_shape;
 
 struct refusals {
     struct refusal *items;
@@ -44,6 +45,26 @@ struct refusals {
 /* Every prompt of rouse's ends in "[rouse:" TOKEN "]", the token being this many hex digits. */
 #define TOKEN_PREFIX "[rouse:"
 enum { TOKEN_DIGITS = 12 };
+
+/* What the readers alone need, to carry on from one read to the next. */
+struct memo {
+    int64_t seam; /* see lines_seam */
+    int64_t open_tools;
+
+    /* Model output that an error may yet cut short, and how things stood before it. */
+    bool provisional;
+    int64_t firm_reply_ms;
+    bool firm_token_answered;
+
+    /* Codex. Snapshots of the rate limits are kept as the JSON that they came in. */
+    int64_t created_ms;
+    const char *turn_id;
+    const char *zone;
+    int64_t total_tokens;
+    const char *snapshot; /* the latest of this turn */
+    bool snapshot_spent;  /* whether the call that brought it used any tokens */
+    const char *windows;  /* the latest that had a window */
+};
 
 struct transcript {
     /* Where reading stopped. */
@@ -66,7 +87,7 @@ struct transcript {
                           it */
     bool exited;       /* the last thing in it is the owner's own exit command */
     const char *model; /* of the latest reply or turn */
-    const char *permission_mode;
+    const char *permission_mode; /* Claude's word; Codex's "SANDBOX/APPROVAL" */
 
     /* Work that is under way. */
     bool tool_running;
@@ -80,6 +101,8 @@ struct transcript {
     const char *token;
     bool token_answered;
     const char *queued_token; /* one that the client has queued and not yet taken */
+
+    struct memo memo;
 };
 extern const struct shape transcript_shape;
 

@@ -1,0 +1,62 @@
+/*
+ * A glance at JSON: where the members of one object lie, found without looking inside strings or
+ * allocating. It is for long files in which most lines decide nothing. Brackets, quotes and the
+ * limits of base/json.h are checked; the rest of the grammar only in the pieces that are parsed.
+ */
+#pragma once
+
+#include "base/json.h"
+
+#include <string.h>
+
+/* Members past this many are passed over. */
+enum { OUTLINE_MEMBERS_MAX = 96 };
+
+/* A span is one value's own bytes, as json_span gives them. An empty one is the absent value. */
+struct outline {
+    struct json_span whole;
+    size_t count;
+    struct {
+        struct json_span key, value;
+    } members[OUTLINE_MEMBERS_MAX];
+};
+
+/* False, and no members, unless the span is exactly one object. */
+bool outline_take(struct outline *outline, struct json_span object);
+
+/* Inline, so that the length of a literal is known when compiling. Escapes are not undone. */
+static inline bool span_is(struct json_span span, const char *text)
+{
+    size_t length = strlen(text);
+    return span.length == length + 2 && *span.start == '"' &&
+           memcmp(span.start + 1, text, length) == 0;
+}
+
+/* The last one, if the key is repeated. */
+static inline struct json_span outline_get(const struct outline *outline, const char *key)
+{
+    for (size_t i = outline->count; i-- > 0;) {
+        if (span_is(outline->members[i].key, key))
+            return outline->members[i].value;
+    }
+    return (struct json_span){"", 0};
+}
+
+/* One member of an object of which no other is wanted. */
+struct json_span span_get(struct json_span object, const char *key);
+
+/* Outlines the next element of an array that is an object. `rest` starts as the whole array. */
+bool span_next_object(struct json_span *rest, struct outline *element);
+
+enum json_type span_type(struct json_span span);
+bool span_true(struct json_span span);
+
+/* Neither absent nor null. */
+bool span_given(struct json_span span);
+
+/* Whether it is a string that begins so, or that holds this, with escapes as they are written. */
+bool span_starts(struct json_span span, const char *prefix);
+bool span_holds(struct json_span span, const char *text);
+
+/* The absent value if it is not JSON after all. */
+struct json span_parse(struct arena *arena, struct json_span span);

@@ -1,0 +1,171 @@
+/* Codex's rollout: which lines open and close a turn. */
+#include "runtime/codex/read.h"
+
+#include "runtime/codex/codex.h"
+
+enum { PLAN_BYTES_MAX = 64 * 1024 };
+
+static bool recognises(const struct outline *line)
+{
+    struct json_span type = outline_get(line, "type");
+    return span_type(outline_get(line, "payload")) == JSON_OBJECT &&
+           (span_is(type, "session_meta") || span_is(type, "event_msg") ||
+            span_is(type, "response_item") || span_is(type, "turn_context"));
+}
+
+/* Only the first session_meta: a fork copies its parent's in after its own. */
+static void identify(struct reading *reading, const struct outline *line)
+{
+    struct transcript *transcript = reading->transcript;
+    struct outline meta;
+    if (transcript->session_id || !span_is(outline_get(line, "type"), "session_meta") ||
+        !outline_take(&meta, outline_get(line, "payload")))
+        return;
+    struct json_span source = outline_get(&meta, "source");
+    reading_name(reading, &transcript->session_id, outline_get(&meta, "session_id"));
+    reading_name(reading, &transcript->session_id, outline_get(&meta, "id"));
+    reading_cwd(reading, outline_get(&meta, "cwd"));
+    transcript->subagent = span_given(span_get(source, "subagent")) ||
+                           span_is(outline_get(&meta, "thread_source"), "subagent");
+    transcript->job =
+        span_is(source, "exec") || span_is(outline_get(&meta, "originator"), "codex_exec");
+    transcript->memo.created_ms = span_instant(outline_get(&meta, "timestamp"));
+}
+
+static void read_context(struct reading *reading, const struct outline *context)
+{
+    struct transcript *transcript = reading->transcript;
+    const char *approval = "unknown", *sandbox = "unknown";
+    struct json_span policy = outline_get(context, "sandbox_policy");
+    reading_name(reading, &transcript->model, outline_get(context, "model"));
+    reading_name(reading, &transcript->memo.zone, outline_get(context, "timezone"));
+    struct json_span asks = outline_get(context, "approval_policy");
+    struct outline detailed;
+    if (outline_take(&detailed, asks) && detailed.count > 0)
+        asks = detailed.members[0].key;
+    reading_name(reading, &approval, asks);
+    reading_name(reading, &sandbox, span_get(policy, "mode"));
+    reading_name(reading, &sandbox, span_get(policy, "type"));
+    transcript->permission_mode = text_format(reading->arena, "%s/%s", sandbox, approval);
+}
+
+/* A line from within a turn. If it is the first one read, the turn's start lies further back. */
+static void stamp(struct reading *reading, const struct outline *line)
+{
+    if (!reading->transcript->line_ms)
+        reading->transcript->turn = TURN_WORKING;
+    reading_stamp(reading, line);
+}
+
+static void read_output(struct reading *reading, const struct outline *line)
+{
+    stamp(reading, line);
+    reading_reply(reading);
+    if (reading->transcript->turn == TURN_MUTE)
+        reading->transcript->turn = TURN_WORKING;
+}
+
+/* Codex wraps in a tag what it says in the user's name. */
+static const char *token_in(struct reading *reading, struct json_span content)
+{
+    const char *token = NULL;
+    struct outline part;
+    while (span_next_object(&content, &part)) {
+        struct json_span text = outline_get(&part, "text");
+        token = span_starts(text, "<") ? token : text_or(reading_token(reading, text), token);
+    }
+    return token;
+}
+
+static void read_call(struct reading *reading, const struct outline *call)
+{
+    struct arena *arena = reading->arena;
+    struct json_span arguments = outline_get(call, "arguments");
+    reading_tools(reading, 1);
+    if (span_is(outline_get(call, "name"), "update_plan") && arguments.length <= PLAN_BYTES_MAX) {
+        struct json plan = json_of(arena, json_bytes(arena, span_parse(arena, arguments)));
+        reading->transcript->open_todos = todos_open(json_get(plan, "plan"));
+    }
+}
+
+static void read_item(struct reading *reading, const struct outline *line,
+                      const struct outline *item)
+{
+    struct json_span type = outline_get(item, "type"), role = outline_get(item, "role");
+    if (span_is(type, "function_call") || span_is(type, "custom_tool_call") ||
+        span_is(type, "local_shell_call")) {
+        read_output(reading, line);
+        read_call(reading, item);
+    } else if (span_is(type, "function_call_output") || span_is(type, "custom_tool_call_output")) {
+        stamp(reading, line);
+        reading_confirm(reading);
+        reading_tools(reading, -1);
+    } else if (span_is(role, "assistant") || span_is(type, "reasoning") ||
+               span_is(type, "web_search_call")) {
+        read_output(reading, line);
+    } else if (span_is(role, "user")) {
+        const char *token = token_in(reading, outline_get(item, "content"));
+        if (token) {
+            stamp(reading, line);
+            reading_prompt(reading, token, false);
+        }
+    }
+}
+
+static void read_start(struct reading *reading, const struct outline *event)
+{
+    struct memo *memo = &reading->transcript->memo;
+    reading_end_turn(reading, TURN_WORKING);
+    memo->snapshot = memo->turn_id = NULL;
+    reading_name(reading, &memo->turn_id, outline_get(event, "turn_id"));
+}
+
+static void read_event(struct reading *reading, const struct outline *line,
+                       const struct outline *event)
+{
+    struct json_span type = outline_get(event, "type");
+    struct outline item;
+    if (span_is(type, "token_count")) {
+        codex_read_usage(reading, line, event);
+    } else if (span_is(type, "item_completed")) {
+        if (!outline_take(&item, outline_get(event, "item")) ||
+            !span_is(outline_get(&item, "type"), "UserMessage"))
+            return;
+        stamp(reading, line);
+        reading_prompt(reading, token_in(reading, outline_get(&item, "content")), true);
+    } else if (span_is(type, "user_message")) {
+        stamp(reading, line);
+        reading_prompt(reading, reading_token(reading, outline_get(event, "message")), true);
+    } else if (span_is(type, "agent_message")) {
+        read_output(reading, line);
+    } else if (span_is(type, "task_started") || span_is(type, "turn_started")) {
+        stamp(reading, line);
+        read_start(reading, event);
+    } else if (span_is(type, "task_complete") || span_is(type, "turn_complete")) {
+        stamp(reading, line);
+        codex_read_completion(reading, event);
+    } else if (span_is(type, "turn_aborted")) {
+        bool by_owner = span_is(outline_get(event, "reason"), "interrupted");
+        stamp(reading, line);
+        reading_end_turn(reading, by_owner ? TURN_INTERRUPTED : TURN_IDLE);
+    }
+}
+
+static void fold(struct reading *reading, const struct outline *line)
+{
+    struct json_span type = outline_get(line, "type");
+    struct outline payload;
+    bool is_item = span_is(type, "response_item"), is_event = span_is(type, "event_msg");
+    identify(reading, line);
+    if ((!is_item && !is_event && !span_is(type, "turn_context")) ||
+        !outline_take(&payload, outline_get(line, "payload")))
+        return;
+    if (is_item)
+        read_item(reading, line, &payload);
+    else if (is_event)
+        read_event(reading, line, &payload);
+    else
+        read_context(reading, &payload);
+}
+
+const struct format codex_format = {recognises, identify, fold};

@@ -1,0 +1,153 @@
+#include "runtime/format.h"
+
+#include "base/clock.h"
+
+#include <limits.h>
+
+/* A session that is refused more often than this between two sweeps is counted short. */
+enum { MET_MAX = 256, INSTANT_BYTES_MAX = 48 };
+
+int64_t span_instant(struct json_span text)
+{
+    char instant[INSTANT_BYTES_MAX] = "";
+    if (span_type(text) != JSON_STRING || text.length > sizeof instant)
+        return 0;
+    return clock_parse_iso(memcpy(instant, text.start + 1, text.length - 2));
+}
+
+int64_t json_epoch(struct json seconds)
+{
+    int64_t value = json_int(seconds, 0);
+    return value > 0 && value < CLOCK_END_MS / SECOND_MS ? value * SECOND_MS : 0;
+}
+
+void reading_name(struct reading *reading, const char **name, struct json_span text)
+{
+    if (span_type(text) != JSON_STRING || span_is(text, "") || (*name && span_is(text, *name)))
+        return;
+    struct json value = span_parse(reading->arena, text);
+    *name = text_or(json_text_clipped(reading->arena, value, NAME_BYTES_MAX), *name);
+}
+
+void reading_cwd(struct reading *reading, struct json_span path)
+{
+    if (!reading->transcript->cwd && !span_is(path, "") && path.length < 6 * PATH_MAX)
+        reading->transcript->cwd = json_bytes(reading->arena, span_parse(reading->arena, path));
+}
+
+const char *reading_token(struct reading *reading, struct json_span text)
+{
+    const char *end = text.start + text.length, *found = NULL;
+    size_t prefix = strlen(TOKEN_PREFIX);
+    if (span_type(text) != JSON_STRING)
+        return NULL;
+    /* The string's closing quote stops strspn. */
+    for (const char *at = text.start;
+         (at = memmem(at, (size_t)(end - at), TOKEN_PREFIX, prefix));) {
+        at += prefix;
+        if (strspn(at, "0123456789abcdef") == TOKEN_DIGITS && at[TOKEN_DIGITS] == ']')
+            found = at;
+    }
+    return found ? text_slice(reading->arena, found, TOKEN_DIGITS) : NULL;
+}
+
+int64_t reading_stamp(struct reading *reading, const struct outline *line)
+{
+    int64_t at_ms = span_instant(outline_get(line, "timestamp"));
+    if (at_ms)
+        reading->transcript->line_ms = at_ms;
+    return reading->transcript->line_ms;
+}
+
+void reading_prompt(struct reading *reading, const char *token, bool typed)
+{
+    struct transcript *transcript = reading->transcript;
+    reading_confirm(reading);
+    transcript->turn = TURN_WORKING;
+    transcript->exited = false;
+    if (token && !text_equal(token, transcript->token)) {
+        transcript->token = token;
+        transcript->token_answered = false;
+    }
+    if (text_equal(token, transcript->queued_token))
+        transcript->queued_token = NULL;
+    if (typed && !token)
+        transcript->prompt_ms = transcript->line_ms;
+}
+
+void reading_reply(struct reading *reading)
+{
+    struct transcript *transcript = reading->transcript;
+    struct memo *memo = &transcript->memo;
+    if (!memo->provisional) {
+        memo->provisional = true;
+        memo->firm_reply_ms = transcript->reply_ms;
+        memo->firm_token_answered = transcript->token_answered;
+    }
+    bool later = transcript->line_ms > transcript->reply_ms;
+    transcript->reply_ms = later ? transcript->line_ms : transcript->reply_ms + 1;
+    transcript->token_answered = transcript->token != NULL;
+    transcript->refusal = (struct refusal){0};
+    transcript->exited = false;
+}
+
+void reading_confirm(struct reading *reading)
+{
+    struct memo *memo = &reading->transcript->memo;
+    memo->provisional = memo->firm_token_answered = false;
+    memo->firm_reply_ms = 0;
+}
+
+void reading_tools(struct reading *reading, int64_t change)
+{
+    struct transcript *transcript = reading->transcript;
+    int64_t open = transcript->memo.open_tools + change;
+    transcript->memo.open_tools = open > 0 ? open : 0;
+    transcript->tool_running = open > 0;
+}
+
+void reading_end_turn(struct reading *reading, enum turn turn)
+{
+    reading_confirm(reading);
+    reading_tools(reading, -reading->transcript->memo.open_tools);
+    reading->transcript->turn = turn;
+}
+
+static void meet(struct reading *reading, const struct refusal *refusal)
+{
+    struct refusals *met = &reading->met;
+    if (reading->met_reply_ms != reading->transcript->reply_ms)
+        *met = (struct refusals){0};
+    reading->met_reply_ms = reading->transcript->reply_ms;
+    if (met->count == MET_MAX ||
+        (met->count > 0 && text_equal(met->items[met->count - 1].key, refusal->key)))
+        met->items[met->count - 1] = *refusal;
+    else
+        LIST_ADD(reading->arena, met, *refusal);
+}
+
+void reading_refuse(struct reading *reading, const char *id, struct refusal refusal)
+{
+    struct transcript *transcript = reading->transcript;
+    if (transcript->memo.provisional) {
+        transcript->reply_ms = transcript->memo.firm_reply_ms;
+        transcript->token_answered = transcript->memo.firm_token_answered;
+    }
+    reading_end_turn(reading, TURN_MUTE);
+    if (!refusal.key)
+        refusal.key =
+            text_format(reading->arena, "%s@%lld", text_or(id, ""), (long long)refusal.event_ms);
+    transcript->refusal = refusal;
+    transcript->exited = false;
+    meet(reading, &refusal);
+}
+
+int64_t todos_open(struct json list)
+{
+    int64_t open = 0;
+    JSON_EACH (todo, list) {
+        struct json status = json_get(todo, "status");
+        open += json_is(status, "pending") || json_is(status, "in_progress");
+    }
+    return open;
+}

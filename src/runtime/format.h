@@ -1,0 +1,59 @@
+/* How one client's lines are folded into a transcript, and the steps that all clients share. */
+#pragma once
+
+#include "base/outline.h"
+#include "runtime/transcript.h"
+
+/* Longer text from a transcript is cut. */
+enum { NAME_BYTES_MAX = 200, CONTENT_BYTES_MAX = 4000 };
+
+/* One pass over some lines. */
+struct reading {
+    struct arena *arena; /* for what is kept and what is not: the caller moves the rest out */
+    struct transcript *transcript;
+    struct refusals met;
+    int64_t met_reply_ms; /* reply_ms when the last of them was met */
+};
+
+struct format {
+    bool (*recognises)(const struct outline *line);
+    /* Takes from a line only whose transcript it is. */
+    void (*identify)(struct reading *, const struct outline *line);
+    void (*fold)(struct reading *, const struct outline *line);
+};
+
+/* An RFC 3339 string as an instant, or 0. */
+int64_t span_instant(struct json_span text);
+
+/* Epoch seconds as an instant, or 0. */
+int64_t json_epoch(struct json seconds);
+
+/* Sets a name if the span is a string that is not empty. */
+void reading_name(struct reading *reading, const char **name, struct json_span text);
+
+/* Sets the cwd unless it is known. */
+void reading_cwd(struct reading *reading, struct json_span path);
+
+/* The last token in a prompt's text, or NULL. */
+const char *reading_token(struct reading *reading, struct json_span text);
+
+/* Notes the time of a line of the conversation, and returns it. */
+int64_t reading_stamp(struct reading *reading, const struct outline *line);
+
+/* A prompt has reached the model. */
+void reading_prompt(struct reading *reading, const char *token, bool typed);
+
+/* Model output, which stays provisional until reading_confirm. */
+void reading_reply(struct reading *reading);
+void reading_confirm(struct reading *reading);
+
+/* Tool calls have begun, or, if negative, ended. */
+void reading_tools(struct reading *reading, int64_t change);
+
+void reading_end_turn(struct reading *reading, enum turn turn);
+
+/* Ends the turn with it. Its key is made from `id`, which may be NULL, unless it has one. */
+void reading_refuse(struct reading *reading, const char *id, struct refusal refusal);
+
+/* How many entries of a todo list are not done. */
+int64_t todos_open(struct json list);

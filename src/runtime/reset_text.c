@@ -1,0 +1,277 @@
+#include "runtime/reset_text.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "runtime/zone.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define DIGITS "0123456789"
+
+enum { UNSAID = -1, ZONE_BYTES_MAX = 64, EPOCH_DIGITS = 10 };
+
+/* A date that has passed by no more than this is taken as stale, not as next year's. */
+#define STALE_DATE_MS (31 * DAY_MS)
+
+struct stated {
+    int year, month, day, weekday, days_ahead; /* as in struct tm, but the year in full */
+    int hour, minute, second;
+    char zone[ZONE_BYTES_MAX];
+};
+
+static const char *const months[] = {"january",  "february", "march",  "april",     "may",
+                                     "june",     "july",     "august", "september", "october",
+                                     "november", "december", NULL};
+static const char *const weekdays[] = {"sunday",   "monday", "tuesday",  "wednesday",
+                                       "thursday", "friday", "saturday", NULL};
+
+static bool take(const char **at, const char *text)
+{
+    bool found = strncasecmp(*at, text, strlen(text)) == 0;
+    *at += found ? strlen(text) : 0;
+    return found;
+}
+
+/* Locales put a no-break space, wide or narrow, before "PM". */
+static void skip_gap(const char **at)
+{
+    while (take(at, " ") || take(at, ",") || take(at, "\u00a0") || take(at, "\u202f"))
+        continue;
+}
+
+static size_t letters(const char *at)
+{
+    size_t count = 0;
+    while (isascii(at[count]) && isalpha(at[count]))
+        count++;
+    return count;
+}
+
+/* A whole word that is at least `shortest` letters of this one. */
+static bool take_short(const char **at, const char *word, size_t shortest)
+{
+    size_t length = letters(*at);
+    if (length < shortest || strncasecmp(*at, word, length) != 0)
+        return false;
+    *at += length;
+    skip_gap(at);
+    return true;
+}
+
+static bool take_word(const char **at, const char *word)
+{
+    return take_short(at, word, strlen(word));
+}
+
+static int take_name(const char **at, const char *const *names)
+{
+    for (int i = 0; names[i]; i++) {
+        if (take_short(at, names[i], 3))
+            return i;
+    }
+    return UNSAID;
+}
+
+static int take_number(const char **at, size_t fewest, size_t most)
+{
+    size_t length = strspn(*at, DIGITS);
+    if (length < fewest || length > most)
+        return UNSAID;
+    int number = (int)strtol(*at, NULL, 10);
+    *at += length;
+    return number;
+}
+
+static int take_day(const char **at)
+{
+    int day = take_number(at, 1, 2);
+    if (!take(at, "st") && !take(at, "nd") && !take(at, "rd"))
+        take(at, "th");
+    skip_gap(at);
+    return day;
+}
+
+/* "2026-07-04", "Jul 4th, 2026" or "4 July"; takes nothing if there is no date. */
+static void take_date(const char **at, struct stated *stated)
+{
+    const char *next = *at;
+    int year = take_number(&next, 4, 4), month, day;
+    if (year != UNSAID) {
+        month = take(&next, "-") ? take_number(&next, 2, 2) - 1 : UNSAID;
+        day = take(&next, "-") ? take_number(&next, 2, 2) : UNSAID;
+    } else {
+        month = take_name(&next, months);
+        day = take_day(&next);
+        month = month == UNSAID ? take_name(&next, months) : month;
+        year = take_number(&next, 4, 4);
+    }
+    if (month < 0 || day < 0)
+        return;
+    stated->year = year;
+    stated->month = month;
+    stated->day = day;
+    skip_gap(&next);
+    *at = next;
+}
+
+static bool take_time(const char **at, struct stated *stated)
+{
+    bool noon = take_word(at, "noon");
+    if (noon || take_word(at, "midnight")) {
+        stated->hour = noon ? 12 : 0;
+        return true;
+    }
+    int hour = take_number(at, 1, 2);
+    bool has_minute = take(at, ":");
+    stated->minute = has_minute ? take_number(at, 2, 2) : 0;
+    stated->second = take(at, ":") ? take_number(at, 2, 2) : 0;
+    skip_gap(at);
+    bool am = take_word(at, "am") || take(at, "a.m.");
+    bool pm = !am && (take_word(at, "pm") || take(at, "p.m."));
+    stated->hour = am || pm ? hour % 12 + 12 * pm : hour;
+    return (am || pm ? hour >= 1 && hour <= 12 : has_minute && hour >= 0 && hour < 24) &&
+           stated->minute >= 0 && stated->minute < 60 && stated->second >= 0 && stated->second < 60;
+}
+
+/* "(Europe/Paris)", or bare capitals such as "UTC". False if what is there can name no zone. */
+static bool take_zone(const char *at, struct stated *stated)
+{
+    skip_gap(&at);
+    bool bracketed = take(&at, "(");
+    size_t capitals = strspn(at, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+    if (!bracketed && (capitals < 2 || capitals < letters(at)) && at[letters(at)] != '/')
+        return true;
+    size_t length = strcspn(at, bracketed ? ")" : " .,;)\n");
+    if (length == 0 || length >= sizeof stated->zone || (bracketed && !at[length]))
+        return false;
+    memcpy(stated->zone, at, length);
+    return true;
+}
+
+static bool take_moment(const char *at, struct stated *stated)
+{
+    *stated = (struct stated){.year = UNSAID, .month = UNSAID, .day = UNSAID};
+    if (!take_word(&at, "at"))
+        take_word(&at, "on");
+    stated->days_ahead = take_word(&at, "today") ? 0 : take_word(&at, "tomorrow") ? 1 : UNSAID;
+    stated->weekday = take_name(&at, weekdays);
+    take_date(&at, stated);
+    take_word(&at, "at");
+    return take_time(&at, stated) && take_zone(at, stated);
+}
+
+/* "2 days 3 hours", "2h 30m" */
+static int64_t take_span(const char *at)
+{
+    static const struct {
+        const char *name, *brief;
+        int64_t ms;
+    } units[] = {{"days", "d", DAY_MS},
+                 {"hours", "hrs", HOUR_MS},
+                 {"minutes", "mins", MINUTE_MS},
+                 {"seconds", "secs", SECOND_MS}};
+    int64_t span = 0;
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        const char *next = at;
+        take_word(&next, "and");
+        int count = take_number(&next, 1, 5);
+        skip_gap(&next);
+        if (count != UNSAID &&
+            (take_short(&next, units[i].name, 1) || take_short(&next, units[i].brief, 1))) {
+            span += count * units[i].ms;
+            at = next;
+        }
+    }
+    return span;
+}
+
+/* The `step`th date that the words could mean, counting from the event's own. */
+static bool candidate(const struct stated *stated, struct tm date, int step, struct tm *wall)
+{
+    *wall = (struct tm){.tm_year = date.tm_year,
+                        .tm_mon = date.tm_mon,
+                        .tm_mday = date.tm_mday,
+                        .tm_hour = stated->hour,
+                        .tm_min = stated->minute,
+                        .tm_sec = stated->second};
+    if (stated->month != UNSAID) {
+        wall->tm_year = stated->year == UNSAID ? date.tm_year + step - 1 : stated->year - 1900;
+        wall->tm_mon = stated->month;
+        wall->tm_mday = stated->day;
+        timegm(wall);
+        return wall->tm_mon == stated->month && wall->tm_mday == stated->day;
+    }
+    if (stated->days_ahead != UNSAID)
+        wall->tm_mday += stated->days_ahead;
+    else if (stated->weekday != UNSAID)
+        wall->tm_mday += (stated->weekday - date.tm_wday + 7) % 7 + 7 * step;
+    else
+        wall->tm_mday += step;
+    return true;
+}
+
+/* In the zone that has been entered. */
+static int64_t resolve(const struct stated *stated, int64_t event_ms)
+{
+    struct tm date, wall;
+    if (!localtime_r(&(time_t){event_ms / SECOND_MS}, &date))
+        return 0;
+    bool fixed = stated->year != UNSAID || stated->days_ahead != UNSAID;
+    for (int step = 0; step < 3; step++) {
+        if (!candidate(stated, date, step, &wall))
+            continue;
+        struct instants at = zone_instants(wall);
+        /* Clients cut the seconds off, so a reset in the event's own minute looks past. */
+        if (at.first_ms + MINUTE_MS > event_ms)
+            return at.first_ms;
+        if (at.last_ms + MINUTE_MS > event_ms || fixed ||
+            (stated->month != UNSAID && at.last_ms + STALE_DATE_MS > event_ms))
+            return at.last_ms;
+    }
+    return 0;
+}
+
+static int64_t in_zone(const struct stated *stated, int64_t event_ms, const char *client_zone)
+{
+    if (*stated->zone && !zone_exists(stated->zone))
+        return 0;
+    struct arena arena = {0};
+    const char *name = *stated->zone ? stated->zone : zone_exists(client_zone) ? client_zone : NULL;
+    const char *ours = zone_enter(&arena, name);
+    int64_t reset_ms = resolve(stated, event_ms);
+    zone_leave(ours);
+    arena_free(&arena);
+    return reset_ms;
+}
+
+static int64_t after_lead(const char *at, int64_t event_ms, const char *zone)
+{
+    struct stated stated;
+    take(&at, "s");
+    take(&at, ":");
+    skip_gap(&at);
+    if (take_word(&at, "in")) {
+        int64_t span = take_span(at);
+        return span ? event_ms + span : 0;
+    }
+    return take_moment(at, &stated) ? in_zone(&stated, event_ms, zone) : 0;
+}
+
+int64_t reset_in_text(const char *text, int64_t event_ms, const char *zone)
+{
+    static const char *const leads[] = {"reset", "try again", "regain access"};
+    const char *bar = text ? strrchr(text, '|') : NULL;
+    if (bar && strspn(bar + 1, DIGITS) == EPOCH_DIGITS)
+        return strtoll(bar + 1, NULL, 10) * SECOND_MS;
+    for (const char *at = text; at && *at && event_ms > 0; at++) {
+        for (size_t i = 0; i < COUNT_OF(leads); i++) {
+            const char *next = at;
+            int64_t reset_ms = take(&next, leads[i]) ? after_lead(next, event_ms, zone) : 0;
+            if (reset_ms > 0 && reset_ms < CLOCK_END_MS)
+                return reset_ms;
+        }
+    }
+    return 0;
+}
