@@ -38,7 +38,7 @@ test-programs: $(PROGRAMS) $(STANDIN)
 $(BUILD)/tests/%.o: COMPILE_FLAGS += -Itests
 
 $(BUILD)/tests/unit/%_test: $(BUILD)/tests/unit/%_test.o $(SUPPORT_SOURCES:%.c=$(BUILD)/%.o) $(LIBRARY)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) -lcurl $$(pkg-config --libs check)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(LIBRARY) $(LIBS) -lcurl $$(pkg-config --libs check)
 
 # The tests measure the stand-in's memory and start it by the hundred, so it is never sanitized.
 build/standin/claude: $(STANDIN_SOURCES) $(wildcard tests/support/standin/*.h)

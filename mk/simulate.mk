@@ -1,0 +1,12 @@
+# make simulate [NIGHTS=10000]: the long run of what `make test` samples.
+NIGHTS ?= 10000
+SIMULATION = $(BUILD)/tests/unit/simulation_test
+
+.PHONY: simulate
+
+simulate: $(SIMULATION)
+	NIGHTS=$(NIGHTS) CK_TIMEOUT_MULTIPLIER=1000 $(SIMULATION)
+
+# tests/simulation/port.c defines again what it replaces, and comes before the library.
+$(SIMULATION): LIBS += -Wl,-z,muldefs
+$(SIMULATION): $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/simulation/*.c))
