@@ -1,0 +1,55 @@
+/* Whose doing a death was. */
+#include "base/clock.h"
+#include "support/unit.h"
+#include "watch/death.h"
+
+#define NOW INT64_C(1784160000000)
+#define LAST (NOW - 20 * SECOND_MS)
+
+static enum death judge(struct death_facts facts, enum pressure pressure, int64_t oom_rose_ms)
+{
+    facts.last = &(struct machine){.swept_ms = LAST, .pressure = pressure};
+    facts.next = &(struct machine){.swept_ms = NOW, .oom_rose_ms = oom_rose_ms};
+    facts.alive_ms = facts.alive_ms ? facts.alive_ms : LAST;
+    return death_judge(&facts, NOW);
+}
+
+START_TEST(out_of_memory_needs_an_abrupt_end_and_a_sign_of_pressure)
+{
+    struct death_facts killed = {.residue = RESIDUE_KILLED}, clean = {.residue = RESIDUE_NONE};
+    ck_assert_int_eq(judge(killed, PRESSURE_NORMAL, NOW), DEATH_OUT_OF_MEMORY);
+    ck_assert_int_eq(judge(killed, PRESSURE_NORMAL, LAST), DEATH_OUT_OF_MEMORY);
+    ck_assert_int_eq(judge(killed, PRESSURE_CRITICAL, 0), DEATH_OUT_OF_MEMORY);
+    ck_assert_int_eq(judge(killed, PRESSURE_MODERATE, NOW - HOUR_MS), DEATH_ENDED);
+    ck_assert_int_eq(judge(clean, PRESSURE_CRITICAL, NOW), DEATH_ENDED);
+}
+END_TEST
+
+START_TEST(pressure_alone_does_not_explain_what_a_closed_window_also_leaves)
+{
+    struct death_facts facts = {.residue = RESIDUE_AMBIGUOUS}, untold = {.residue = RESIDUE_UNTOLD};
+    ck_assert_int_eq(judge(facts, PRESSURE_CRITICAL, 0), DEATH_ENDED);
+    facts.pane_remains = true;
+    ck_assert_int_eq(judge(facts, PRESSURE_CRITICAL, 0), DEATH_OUT_OF_MEMORY);
+    ck_assert_int_eq(judge(untold, PRESSURE_CRITICAL, 0), DEATH_ENDED);
+    ck_assert_int_eq(judge(untold, PRESSURE_NORMAL, NOW), DEATH_OUT_OF_MEMORY);
+}
+END_TEST
+
+START_TEST(a_reboot_takes_only_what_was_alive_at_the_end)
+{
+    struct death_facts facts = {.rebooted = true, .alive_ms = LAST - 2 * MINUTE_MS};
+    ck_assert_int_eq(judge(facts, PRESSURE_NORMAL, 0), DEATH_REBOOT);
+    facts.alive_ms--;
+    ck_assert_int_eq(judge(facts, PRESSURE_NORMAL, 0), DEATH_ENDED);
+    facts = (struct death_facts){.rebooted = true, .exited = true};
+    ck_assert_int_eq(judge(facts, PRESSURE_NORMAL, 0), DEATH_ENDED);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    return SUITE_OF("death", out_of_memory_needs_an_abrupt_end_and_a_sign_of_pressure,
+                    pressure_alone_does_not_explain_what_a_closed_window_also_leaves,
+                    a_reboot_takes_only_what_was_alive_at_the_end);
+}

@@ -1,0 +1,102 @@
+/* The gauge, process trees and signals. */
+#include "base/child.h"
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "host/gauge.h"
+#include "host/signal.h"
+#include "support/unit.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+START_TEST(the_levels_begin_at_their_thresholds)
+{
+    static const struct {
+        int64_t total, available;
+        double psi;
+        enum pressure level;
+    } cases[] = {
+        {1000, 150, 1.99, PRESSURE_NORMAL}, {1000, 149, 0, PRESSURE_MODERATE},
+        {1000, 900, 2, PRESSURE_MODERATE},  {1000, 80, 9.99, PRESSURE_MODERATE},
+        {1000, 79, 0, PRESSURE_CRITICAL},   {1000, 900, 10, PRESSURE_CRITICAL},
+        {0, 0, 50, PRESSURE_UNKNOWN},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct reading reading = {{cases[i].total, cases[i].available}, .psi_full = cases[i].psi};
+        ck_assert_int_eq(gauge_level(&reading, (struct thresholds){15, 8, 2, 10}), cases[i].level);
+    }
+}
+END_TEST
+
+static void put(struct arena *arena, const char *folder, const char *name, const char *text)
+{
+    struct error err;
+    const char *path = path_join(arena, folder, name);
+    ck_assert(folder_make(path_parent(arena, path), &err));
+    ck_assert(file_replace(path, text, 0600, REBUILDABLE, &err));
+}
+
+START_TEST(the_tightest_cgroup_above_us_counts_and_its_cache_is_free)
+{
+    struct arena arena = {0};
+    struct error err;
+    struct memory host = {8000, 4000};
+    const char *mount = mkdtemp(text_copy(&arena, "/tmp/rouse.XXXXXX"));
+    put(&arena, mount, "user/memory.max", "1024000\n");
+    put(&arena, mount, "user/memory.current", "1003520\n");
+    put(&arena, mount, "user/memory.stat", "anon 1\nactive_file 9\ninactive_file 30720\n");
+    put(&arena, mount, "user/app/memory.max", "max\n");
+    struct memory inside = gauge_within_cgroup(host, mount, "/user/app");
+    struct memory outside = gauge_within_cgroup(host, mount, "/system");
+    ck_assert(child_output(&arena, &(struct child){.argv = STRINGS(&arena, "rm", "-r", mount), .timeout_ms = MINUTE_MS}, &err));
+    ck_assert_int_eq(inside.total_kb, 1000);
+    ck_assert_int_eq(inside.available_kb, 50);
+    ck_assert_int_eq(outside.available_kb, 4000);
+    arena_free(&arena);
+}
+END_TEST
+
+START_TEST(a_tree_leaves_out_fenced_branches_and_reused_pids)
+{
+    struct arena arena = {0};
+    struct process_info infos[] = {
+        {.id = {10, 100}, .parent = 1},  {.id = {11, 110}, .parent = 10},
+        {.id = {12, 120}, .parent = 11}, {.id = {13, 130}, .parent = 10},
+        {.id = {14, 140}, .parent = 13}, {.id = {15, 90}, .parent = 10},
+    };
+    struct processes all = {infos, COUNT_OF(infos)};
+    struct pids fence = {(int64_t[]){13}, 1};
+    struct processes tree = processes_tree(&arena, all, infos[0].id, fence);
+    ck_assert_uint_eq(tree.count, 3);
+    ck_assert_int_eq(tree.items[2].id.pid, 12);
+    ck_assert_uint_eq(processes_tree(&arena, all, (struct process){10, 99}, fence).count, 0);
+    arena_free(&arena);
+}
+END_TEST
+
+START_TEST(a_signal_needs_the_start_time_to_match)
+{
+    struct process_info child;
+    struct error err;
+    pid_t pid = fork();
+    if (pid == 0)
+        _exit(pause());
+    ck_assert(process_read(pid, &child, &err));
+    ck_assert(!process_signal((struct process){pid, child.id.start - 1}, SIGKILL));
+    ck_assert(process_exists(child.id));
+    ck_assert(process_signal(child.id, SIGKILL));
+    ck_assert(process_await_end(child.id, deadline_in(30 * SECOND_MS)));
+    ck_assert_int_eq(waitpid(pid, NULL, 0), pid);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    return SUITE_OF("host", the_levels_begin_at_their_thresholds,
+                    the_tightest_cgroup_above_us_counts_and_its_cache_is_free,
+                    a_tree_leaves_out_fenced_branches_and_reused_pids,
+                    a_signal_needs_the_start_time_to_match);
+}
