@@ -51,7 +51,8 @@ static void reach(const char *call)
     }
 
 COUNTED(ssize_t, write, (int fd, const void *data, size_t size), (fd, data, size))
-COUNTED(ssize_t, pwrite64, (int fd, const void *data, size_t size, off64_t at), (fd, data, size, at))
+COUNTED(ssize_t, pwrite64, (int fd, const void *data, size_t size, off64_t at),
+        (fd, data, size, at))
 COUNTED(ssize_t, send, (int fd, const void *data, size_t size, int flags), (fd, data, size, flags))
 COUNTED(int, rename, (const char *from, const char *to), (from, to))
 COUNTED(int, unlink, (const char *path), (path))

@@ -82,7 +82,8 @@ static void prompt_opens(struct agent *agent)
 static void wall_rises(struct agent *agent)
 {
     (void)agent;
-    world.wall_until_ms = world.now + (random_chance(world.random, 10) ? minutes(400, 900) : minutes(5, 120));
+    world.wall_until_ms =
+        world.now + (random_chance(world.random, 10) ? minutes(400, 900) : minutes(5, 120));
     LIST_ADD(&world.arena, &world.stated_resets,
              text_format(&world.arena, "%lld", (long long)world.wall_until_ms));
 }
@@ -116,7 +117,8 @@ static void machine_reboots(struct agent *unused)
         /* Closed by hand in the last moments, it looks exactly like a victim of the shutdown. */
         bool closed_last = agent->seen_alive_ms >= world.swept_ms - 2 * MINUTE_MS;
         if (agent->alive)
-            agent_die(agent, random_chance(world.random, 50) ? RESIDUE_NONE : RESIDUE_KILLED, false);
+            agent_die(agent, random_chance(world.random, 50) ? RESIDUE_NONE : RESIDUE_KILLED,
+                      false);
         else if (closed_last && agent->residue == RESIDUE_NONE && !agent->transcript.exited)
             agent->owner_stopped = agent->proof_of_death = false;
     }
@@ -137,9 +139,9 @@ static void schedule_lapses(struct agent *agent)
 void fate_strike(void)
 {
     static void (*const events[])(struct agent *) = {
-        owner_prompts, owner_prompts,  owner_prompts,  owner_escapes, owner_closes,
-        owner_types,   owner_cancels,  owner_pauses,   prompt_opens,  wall_rises,
-        service_fails, memory_changes, memory_changes, kernel_kills,  kernel_kills,
+        owner_prompts,   owner_prompts,  owner_prompts,  owner_escapes, owner_closes,
+        owner_types,     owner_cancels,  owner_pauses,   prompt_opens,  wall_rises,
+        service_fails,   memory_changes, memory_changes, kernel_kills,  kernel_kills,
         machine_reboots, schedule_lapses};
     RANDOM_PICK(world.random, events)(&world.agents[random_between(world.random, 0, AGENTS - 1)]);
 }

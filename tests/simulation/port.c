@@ -33,7 +33,8 @@ static bool mishap(void)
 
 static struct agent *named(const char *id)
 {
-    EACH_AGENT (agent) {
+    EACH_AGENT(agent)
+    {
         if (text_starts(id, agent->id))
             return agent;
     }
@@ -43,7 +44,8 @@ static struct agent *named(const char *id)
 
 static struct agent *running(struct process process)
 {
-    EACH_AGENT (agent) {
+    EACH_AGENT(agent)
+    {
         if (agent->alive && process_equal(agent->process, process))
             return agent;
     }
@@ -96,15 +98,19 @@ const char *gauge_boot_id(struct arena *arena, const char *host_dir)
 struct reading gauge_read(struct arena *arena, const char *host_dir)
 {
     survives();
-    return (struct reading){{TOTAL_KB, world.available_kb}, 0, world.oom_kills,
-                            gauge_boot_id(arena, host_dir), world.slept_ms};
+    return (struct reading){{TOTAL_KB, world.available_kb},
+                            0,
+                            world.oom_kills,
+                            gauge_boot_id(arena, host_dir),
+                            world.slept_ms};
 }
 
 bool processes_list(struct arena *arena, struct processes *all, struct error *err)
 {
     (void)err;
     *all = (struct processes){0};
-    EACH_AGENT (agent) {
+    EACH_AGENT(agent)
+    {
         if (agent->alive)
             LIST_ADD(arena, all, (struct process_info){.id = agent->process, .name = "agent"});
     }
@@ -123,7 +129,8 @@ int64_t process_started_ms(struct process process)
 
 int64_t process_anonymous_kb(int64_t pid)
 {
-    EACH_AGENT (agent) {
+    EACH_AGENT(agent)
+    {
         if (agent->process.pid == pid)
             return agent->memory_kb;
     }
@@ -149,6 +156,12 @@ bool process_await_end(struct process process, int64_t deadline)
 
 /* tmux */
 
+static bool tmux_answers(struct error *err)
+{
+    error_set(err, EX_TEMPFAIL, "tmux does not answer");
+    return !mishap();
+}
+
 static struct pane pane_of(const struct agent *agent)
 {
     return agent->in_tmux ? (struct pane){"socket", agent->pane, 1, "$0"} : (struct pane){0};
@@ -166,14 +179,14 @@ bool pane_look(struct arena *arena, const struct pane *pane, struct process proc
                                .in_foreground = true,
                                .owner_present = world.now < agent->present_until_ms,
                                .text = agent->id};
-    return !mishap() || fail(err, EX_TEMPFAIL, "tmux does not answer");
+    return tmux_answers(err);
 }
 
 bool launch_site_find(const struct context *ctx, struct arena *arena, const struct session *session,
                       struct launch_site *site, struct error *err)
 {
     (void)ctx, (void)arena, (void)session, (void)site;
-    return !mishap() || fail(err, EX_TEMPFAIL, "tmux does not answer");
+    return tmux_answers(err);
 }
 
 bool launch_obstacle(const struct context *ctx, struct arena *arena, const struct session *session,
@@ -219,7 +232,8 @@ struct changes changes_find(struct arena *arena, const struct account *account,
 {
     struct changes changes = {0};
     (void)account;
-    EACH_AGENT (agent) {
+    EACH_AGENT(agent)
+    {
         const struct transcript *file = &agent->transcript;
         if (query.every_folder && file->modified_ms >= query.since_ms)
             LIST_ADD(arena, &changes,
@@ -242,7 +256,8 @@ static bool find_live(struct arena *arena, const struct live_query *query, struc
 {
     (void)query, (void)err;
     survives();
-    EACH_AGENT (agent) {
+    EACH_AGENT(agent)
+    {
         if (agent->alive)
             LIST_ADD(arena, lives,
                      (struct live){.session_id = agent->id,
@@ -291,7 +306,8 @@ static bool nudge(struct arena *arena, const struct target *target, enum route r
                   const char *line, struct error *err)
 {
     struct agent *agent = named(target->live->session_id);
-    const char *token = text_slice(arena, strstr(line, TOKEN_PREFIX) + strlen(TOKEN_PREFIX), TOKEN_DIGITS);
+    const char *token =
+        text_slice(arena, strstr(line, TOKEN_PREFIX) + strlen(TOKEN_PREFIX), TOKEN_DIGITS);
     (void)route, (void)err;
     if (!survives())
         return true;

@@ -51,7 +51,10 @@ START_TEST(the_tightest_cgroup_above_us_counts_and_its_cache_is_free)
     put(&arena, mount, "user/app/memory.max", "max\n");
     struct memory inside = gauge_within_cgroup(host, mount, "/user/app");
     struct memory outside = gauge_within_cgroup(host, mount, "/system");
-    ck_assert(child_output(&arena, &(struct child){.argv = STRINGS(&arena, "rm", "-r", mount), .timeout_ms = MINUTE_MS}, &err));
+    ck_assert(child_output(
+        &arena,
+        &(struct child){.argv = STRINGS(&arena, "rm", "-r", mount), .timeout_ms = MINUTE_MS},
+        &err));
     ck_assert_int_eq(inside.total_kb, 1000);
     ck_assert_int_eq(inside.available_kb, 50);
     ck_assert_int_eq(outside.available_kb, 4000);

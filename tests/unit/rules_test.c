@@ -48,9 +48,9 @@ START_TEST(each_ladder_has_its_rungs_and_its_end)
     for (int cause = CAUSE_REAP; cause <= CAUSE_RETRY; cause++) {
         for (int failed = 1; failed <= 5; failed++) {
             int64_t wait = minutes[cause][failed - 1] * MINUTE_MS;
-            ck_assert_int_eq(
-                rule_next_attempt(&(struct entry){.cause = cause, .attempts = failed}, &config, NOW),
-                wait ? NOW + wait : 0);
+            ck_assert_int_eq(rule_next_attempt(&(struct entry){.cause = cause, .attempts = failed},
+                                               &config, NOW),
+                             wait ? NOW + wait : 0);
         }
     }
 }
@@ -94,9 +94,9 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    return SUITE_OF("rules", a_resumed_or_cancelled_entry_never_moves_again,
-                    only_a_queued_entry_starts_or_is_cancelled, each_ladder_has_its_rungs_and_its_end,
-                    only_a_later_reset_starts_the_attempts_afresh,
-                    the_ttl_stops_behind_a_wall_and_runs_behind_a_dialog,
-                    a_failed_probe_invalidates_nothing);
+    return SUITE_OF(
+        "rules", a_resumed_or_cancelled_entry_never_moves_again,
+        only_a_queued_entry_starts_or_is_cancelled, each_ladder_has_its_rungs_and_its_end,
+        only_a_later_reset_starts_the_attempts_afresh,
+        the_ttl_stops_behind_a_wall_and_runs_behind_a_dialog, a_failed_probe_invalidates_nothing);
 }

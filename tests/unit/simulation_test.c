@@ -42,12 +42,14 @@ static void begin_night(Random *random)
         agent->in_tmux = random_chance(random, 85);
         agent->memory_kb = random_between(random, TOTAL_KB / 50, TOTAL_KB / 5);
         agent->transcript = (struct transcript){.session_id = agent->id, .cwd = agent->cwd};
-        LIST_ADD(&world.arena, &config.peers,
-                 (struct peer){.name = agent->id, .cwd = agent->cwd, .protected = agent->protected});
+        LIST_ADD(
+            &world.arena, &config.peers,
+            (struct peer){.name = agent->id, .cwd = agent->cwd, .protected = agent->protected});
         agent_start(agent);
         agent_prompt(agent, NULL);
     }
-    world.ctx = (struct context){.config = config, .state_dir = "/sim/state", .db = open_database()};
+    world.ctx =
+        (struct context){.config = config, .state_dir = "/sim/state", .db = open_database()};
     schema_migrate(world.ctx.db);
 }
 
@@ -72,7 +74,8 @@ static bool run(bool (*command)(struct error *), int crash_percent)
 {
     struct error err;
     world.crashed = false;
-    world.calls_to_crash = random_chance(world.random, crash_percent) ? random_between(world.random, 1, 16) : 0;
+    world.calls_to_crash =
+        random_chance(world.random, crash_percent) ? random_between(world.random, 1, 16) : 0;
     bool ok = command(&err) && db_commit(world.ctx.db, &err);
     ck_assert_msg(ok || world.crashed, "%s", err.message);
     if (world.crashed) {
@@ -120,8 +123,9 @@ static bool is_settled(void)
             return false;
     }
     return !queue_is_armed(&world.ctx.config) ||
-           !db_int(world.ctx.db, SQL("SELECT 1 FROM entries WHERE finished_ms = 0 AND NOT (hold_reported"
-                                     " AND held_by IN ('draft', 'dialog', 'open-turn'))"));
+           !db_int(world.ctx.db,
+                   SQL("SELECT 1 FROM entries WHERE finished_ms = 0 AND NOT (hold_reported"
+                       " AND held_by IN ('draft', 'dialog', 'open-turn'))"));
 }
 
 static void night(Random *random)
