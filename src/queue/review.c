@@ -73,6 +73,8 @@ struct situation situation_of(const struct context *ctx, struct arena *arena, st
         .live_is_ours =
             live && (live->job || (launched && ledger_launched(ctx->db, session->id, &live->pane))),
         .death = session->death,
+        .reopened = !live && seen->before && !seen->before->alive && seen->before->death &&
+                    session->transcript.prompt_ms > seen->before->transcript.prompt_ms,
         .stale = seen->transcript_gone || seen->replaced || session->death == DEATH_REPLACED,
         .unbound = !text_equal(session->personality, entry->personality) ||
                    !text_equal(session->root, entry->root),

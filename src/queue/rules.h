@@ -15,6 +15,7 @@ struct situation {
     bool live;
     bool live_is_ours; /* it runs in the window of the entry's own launch, or is the job itself */
     enum death death;
+    bool reopened;  /* the owner ran it again, and ended it, between two sweeps */
     bool stale;     /* the transcript is gone, or the process has moved on from it */
     bool successor; /* a newer session has taken over its folder */
     bool unbound, elsewhere, cwd_missing;

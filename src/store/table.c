@@ -2,8 +2,11 @@
 
 static void append_columns(sqlite3_str *sql, const struct shape *shape, const char *prefix)
 {
-    for (size_t i = 0; i < shape->count; i++)
-        sqlite3_str_appendf(sql, "%s%s%s", i ? "," : "", prefix, shape->fields[i].name);
+    for (size_t i = 0; i < shape->count; i++) {
+        sqlite3_str_appendchar(sql, i > 0, ',');
+        sqlite3_str_appendall(sql, prefix);
+        sqlite3_str_appendall(sql, shape->fields[i].name);
+    }
 }
 
 struct rows table_query(struct db *db, const struct table *table, struct sql where)
