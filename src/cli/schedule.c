@@ -9,8 +9,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define SCHEDULER_PATH "/usr/bin:/bin"
-
 enum verb { INSTALL, REMOVE, SHOW };
 static const char *const verbs[] = {"install", "remove", "show", NULL};
 
@@ -68,9 +66,9 @@ static void say_text(struct arena *arena, const char *text)
 
 static void say_caveat(struct arena *arena, const struct scheduler *scheduler)
 {
-    const char *caveat = scheduler->caveat(arena);
-    if (caveat)
-        say("Warning: %s.", caveat);
+    struct caveat caveat = scheduler->caveat(arena);
+    if (caveat.problem)
+        say("Warning: %s; %s.", caveat.problem, caveat.cure);
 }
 
 static bool remove_from(const struct context *ctx, const struct scheduler *scheduler,

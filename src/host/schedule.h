@@ -7,6 +7,14 @@
 /* How the files in cron/, which are also the templates, name the program. */
 #define TEMPLATE_PROGRAM "/usr/local/bin/rouse"
 
+/* The PATH that a scheduled run can count on. */
+#define SCHEDULER_PATH "/usr/bin:/bin"
+
+/* Why an installed job may not run. {0}: no reason is known. */
+struct caveat {
+    const char *problem, *cure;
+};
+
 struct job {
     const char *program;      /* absolute */
     struct strings variables; /* NAME=value */
@@ -23,8 +31,7 @@ struct scheduler {
     /* Replaces what is installed. Nothing else of the owner's changes. */
     bool (*install)(struct arena *, const struct job *, struct error *);
     bool (*remove)(struct arena *, struct error *);
-    /* Why an installed job may not run, with the cure; else NULL. */
-    const char *(*caveat)(struct arena *);
+    struct caveat (*caveat)(struct arena *);
 };
 
 extern const struct scheduler scheduler_systemd, scheduler_cron;

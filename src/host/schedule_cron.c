@@ -129,17 +129,17 @@ static bool remove_ours(struct arena *arena, struct error *err)
 }
 
 /* Containers and WSL often have the crontab command, and nothing that reads what it writes. */
-static const char *caveat(struct arena *arena)
+static struct caveat caveat(struct arena *arena)
 {
     struct processes all = {0};
     struct error ignored;
     if (!processes_list(arena, &all, &ignored))
-        return NULL;
+        return (struct caveat){0};
     LIST_EACH (process, all) {
         if (text_ends(process->name, "cron") || text_ends(process->name, "crond"))
-            return NULL;
+            return (struct caveat){0};
     }
-    return "no cron daemon is to be seen; start one, as with `sudo service cron start`";
+    return (struct caveat){"no cron daemon is to be seen", "start one, as with `sudo service cron start`"};
 }
 
 const struct scheduler scheduler_cron = {

@@ -107,18 +107,17 @@ static bool remove_units(struct arena *arena, struct error *err)
            (!running || SYSTEMCTL(arena, err, "daemon-reload"));
 }
 
-static const char *caveat(struct arena *arena)
+static struct caveat caveat(struct arena *arena)
 {
     struct error ignored;
     if (!SYSTEMCTL(arena, &ignored, "is-active", TIMER))
-        return TIMER " is not running; run `rouse schedule install`";
+        return (struct caveat){TIMER " is not running", "run `rouse schedule install`"};
     const char *user = text_format(arena, "%u", (unsigned)getuid());
     const char *linger =
         ask(arena, STRINGS(arena, "loginctl", "show-user", user, "--property=Linger"), &ignored);
     if (text_starts(linger, "Linger=yes"))
-        return NULL;
-    return "linger is off, so the timer runs only while you are logged in; run "
-           "`loginctl enable-linger`";
+        return (struct caveat){0};
+    return (struct caveat){"linger is off, so the timer runs only while you are logged in", "run `loginctl enable-linger`"};
 }
 
 const struct scheduler scheduler_systemd = {
