@@ -75,6 +75,12 @@ char *path_resolve(struct arena *arena, const char *path)
     return rest ? path_join(arena, real, rest) : text_copy(arena, real);
 }
 
+char *path_absolute(struct arena *arena, const char *path)
+{
+    char *full = path_expand(arena, path);
+    return *full == '/' ? full : path_join(arena, path_resolve(arena, "."), full);
+}
+
 bool path_within(const char *path, const char *folder)
 {
     size_t length = strlen(folder);

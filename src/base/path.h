@@ -20,6 +20,9 @@ char *path_abbreviate(struct arena *arena, const char *path);
 /* $variable/name if that variable is an absolute path, else ~/fallback/name. */
 char *path_xdg(struct arena *arena, const char *variable, const char *fallback, const char *name);
 
+/* Expanded, and absolute from the working directory; symlinks stay. */
+char *path_absolute(struct arena *arena, const char *path);
+
 /* Absolute, with symlinks resolved as far as the path exists. */
 char *path_resolve(struct arena *arena, const char *path);
 

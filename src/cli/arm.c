@@ -1,6 +1,6 @@
 #include "cli/commands.h"
-#include "cli/lever.h"
 #include "cli/configure.h"
+#include "cli/lever.h"
 #include "queue/control.h"
 
 struct arming {

@@ -5,6 +5,7 @@
 #include "cli/checkup.h"
 #include "cli/schedule.h"
 #include "config/env_file.h"
+#include "notify/outbox.h"
 #include "queue/control.h"
 #include "session/machine.h"
 #include "store/state.h"
@@ -206,6 +207,22 @@ static void check_topic(struct checkup *checkup, const struct topic *topic)
         found_ok(checkup, "%s: %s", topic->name, topic_type_names[topic->type]);
 }
 
+static void check_outbox(struct checkup *checkup)
+{
+    struct db *db = checkup->ctx->db;
+    const char *mend = "mend the channel until `rouse notify-test` works; see `rouse outbox`";
+    const char *undelivered = outbox_attention(db, checkup->arena).summary;
+    struct messages unsent = outbox_unsent(db, checkup->arena, NULL);
+    int failing = 0;
+    LIST_EACH (message, unsent)
+        failing += message->attempts > 0;
+    if (undelivered)
+        found(checkup, GRADE_PROBLEM, mend, "%s", undelivered);
+    else if (failing > 0)
+        found(checkup, GRADE_WARNING, mend, "sending has failed for %d message%s so far", failing,
+              failing == 1 ? "" : "s");
+}
+
 void check_channels(struct checkup *checkup)
 {
     const struct config *config = &checkup->ctx->config;
@@ -213,4 +230,6 @@ void check_channels(struct checkup *checkup)
         check_topic(checkup, topic);
     secret_is_usable(checkup, "heartbeatUrlFile", config->heartbeat_url_file);
     secret_is_usable(checkup, "api.tokenFile", config->api_token_file);
+    if (checkup->ctx->db)
+        check_outbox(checkup);
 }

@@ -16,11 +16,6 @@
 /* The first with `tmux -N`. */
 #define TMUX_OLDEST "3.2"
 
-static const char *const root_variables[RUNTIME_COUNT] = {
-    [RUNTIME_CLAUDE] = "CLAUDE_CONFIG_DIR",
-    [RUNTIME_CODEX] = "CODEX_HOME",
-};
-
 static bool has_root(const struct config *config, enum runtime_id id)
 {
     LIST_EACH (root, config->roots[id]) {
@@ -52,14 +47,14 @@ void check_roots(struct checkup *checkup)
     const struct config *config = &checkup->ctx->config;
     bool any = false;
     for (int id = 0; id < RUNTIME_COUNT; id++) {
-        const char *moved = getenv(root_variables[id]);
+        const char *moved = config_unlisted_root(checkup->arena, config, id);
         LIST_EACH (root, config->roots[id])
             check_root(checkup, id, *root);
-        if (moved && *moved &&
-            !strings_contain(config->roots[id], path_resolve(checkup->arena, moved)))
+        if (moved)
             found(checkup, GRADE_WARNING,
-                  text_format(checkup->arena, "add it to runtimes.%s.roots", runtime_names[id]),
-                  "%s is %s, which is not watched", root_variables[id], moved);
+                  text_format(checkup->arena, "run `rouse setup`, or add it to runtimes.%s.roots",
+                              runtime_names[id]),
+                  "%s is %s, which is not watched", runtime_root_variables[id], moved);
         any = any || has_root(config, id);
     }
     if (!any)
@@ -126,10 +121,10 @@ void check_gauge(struct checkup *checkup)
               "memory cannot be read, so nothing is reaped or restarted");
         return;
     }
-    const char *words = text_format(
-        ctx->arena, "memory is %s: %" PRId64 " of %" PRId64 " MB available, PSI %.1f",
-        pressure_names[level], reading.memory.available_kb / 1024, reading.memory.total_kb / 1024,
-        reading.psi_full);
+    const char *words =
+        text_format(ctx->arena, "memory is %s: %" PRId64 " of %" PRId64 " MB available, PSI %.1f",
+                    pressure_names[level], reading.memory.available_kb / 1024,
+                    reading.memory.total_kb / 1024, reading.psi_full);
     if (level == PRESSURE_NORMAL)
         found_ok(checkup, "%s", words);
     else

@@ -20,11 +20,6 @@ static const char *own_program(struct arena *arena)
     return link && text_equal(path_resolve(arena, link), self) ? link : self;
 }
 
-static const char *absolute(struct arena *arena, const char *path)
-{
-    return *path == '/' ? path : path_join(arena, path_resolve(arena, "."), path);
-}
-
 static void add_variable(struct arena *arena, struct job *job, const char *name, const char *value)
 {
     if (value)
@@ -44,7 +39,7 @@ struct job schedule_job(const struct context *ctx)
     if (tmux && !path_find_program(arena, "tmux", SCHEDULER_PATH))
         add_variable(arena, &job, "PATH",
                      text_format(arena, "%s:" SCHEDULER_PATH, path_parent(arena, tmux)));
-    add_variable(arena, &job, "ROUSE_CONFIG", absolute(arena, config_path(arena)));
+    add_variable(arena, &job, "ROUSE_CONFIG", path_absolute(arena, config_path(arena)));
     add_variable(arena, &job, "ROUSE_STATE_DIR", ctx->state_dir);
     return job;
 }

@@ -34,7 +34,7 @@ static bool add(struct config_draft *draft, const void *request, struct error *e
 }
 
 bool configure_watch(struct context *ctx, const char *folder, const char *name, const char *topic,
-                    struct error *err)
+                     struct error *err)
 {
     struct watch_request wanted = {path_resolve(ctx->arena, folder), name, topic};
     if (!folder_exists(wanted.folder))
@@ -53,7 +53,7 @@ bool configure_watch(struct context *ctx, const char *folder, const char *name, 
 static bool watch(struct context *ctx, const struct arguments *args, struct error *err)
 {
     return configure_watch(ctx, args->words.count ? args->words.items[0] : ".",
-                          option_value(args, "name"), option_value(args, "topic"), err);
+                           option_value(args, "name"), option_value(args, "topic"), err);
 }
 
 static const struct peer *peer_meant(struct arena *arena, const struct config *config,

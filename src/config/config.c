@@ -53,6 +53,23 @@ const struct topic *config_topic(const struct config *config, const char *name)
     return NULL;
 }
 
+const struct peer *config_peer_at(const struct config *config, const char *folder)
+{
+    LIST_EACH (peer, config->peers) {
+        if (text_equal(peer->cwd, folder))
+            return peer;
+    }
+    return NULL;
+}
+
+const char *config_unlisted_root(struct arena *arena, const struct config *config,
+                                 enum runtime_id id)
+{
+    const char *moved = getenv(runtime_root_variables[id]);
+    const char *root = moved && *moved ? path_resolve(arena, moved) : NULL;
+    return root && !strings_contain(config->roots[id], root) ? root : NULL;
+}
+
 static bool check_peer(struct arena *arena, struct config *config, size_t index, struct error *err)
 {
     struct peer *peer = &config->peers.items[index];

@@ -13,15 +13,6 @@
 
 enum { LINKS_MAX = 40 };
 
-const struct peer *config_peer_at(const struct config *config, const char *folder)
-{
-    LIST_EACH (peer, config->peers) {
-        if (text_equal(peer->cwd, folder))
-            return peer;
-    }
-    return NULL;
-}
-
 static bool revise(struct config_draft *draft, const char *text, struct error *err)
 {
     draft->text = text;
@@ -49,8 +40,8 @@ bool draft_add_peer(struct config_draft *draft, const char *folder, const char *
     const char *peer =
         text_format(arena, "{\"name\": %s, \"cwd\": %s%s%s}",
                     json_quote(arena, name ? name : unused_name(draft, folder)),
-                    json_quote(arena, path_abbreviate(arena, folder)),
-                    topic ? ", \"topic\": " : "", topic ? json_quote(arena, topic) : "");
+                    json_quote(arena, path_abbreviate(arena, folder)), topic ? ", \"topic\": " : "",
+                    topic ? json_quote(arena, topic) : "");
     return revise(draft, json_edit_append(arena, draft->text, STRINGS(arena, "peers"), peer), err);
 }
 
@@ -61,6 +52,20 @@ bool draft_remove_peer(struct config_draft *draft, const struct peer *peer, stru
     for (const struct peer *at = draft->config.peers.items; at < peer; at++)
         item = json_next(item);
     return revise(draft, json_edit_remove(draft->arena, draft->text, peers, item), err);
+}
+
+bool draft_add_root(struct config_draft *draft, enum runtime_id id, const char *root,
+                    struct error *err)
+{
+    struct arena *arena = draft->arena;
+    struct strings path = STRINGS(arena, "runtimes", runtime_names[id], "roots");
+    const char *text = draft->text;
+    if (!json_at(json_of(arena, text), strings_join(arena, path, ".")).document)
+        text =
+            json_edit_append(arena, text, path, text_format(arena, "\"~/.%s\"", runtime_names[id]));
+    return revise(
+        draft, json_edit_append(arena, text, path, json_quote(arena, path_abbreviate(arena, root))),
+        err);
 }
 
 /* Not realpath: a link to a file that is yet to be made counts too. */

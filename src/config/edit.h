@@ -30,5 +30,6 @@ bool draft_add_peer(struct config_draft *draft, const char *folder, const char *
 /* `peer` is one of draft->config's. */
 bool draft_remove_peer(struct config_draft *draft, const struct peer *peer, struct error *err);
 
-/* The peer of exactly that resolved folder, or NULL. */
-const struct peer *config_peer_at(const struct config *config, const char *folder);
+/* Adds a resolved folder to a runtime's roots, which keep the default one. */
+bool draft_add_root(struct config_draft *draft, enum runtime_id id, const char *root,
+                    struct error *err);

@@ -139,7 +139,8 @@ static struct caveat caveat(struct arena *arena)
         if (text_ends(process->name, "cron") || text_ends(process->name, "crond"))
             return (struct caveat){0};
     }
-    return (struct caveat){"no cron daemon is to be seen", "start one, as with `sudo service cron start`"};
+    return (struct caveat){"no cron daemon is to be seen",
+                           "start one, as with `sudo service cron start`"};
 }
 
 const struct scheduler scheduler_cron = {

@@ -117,9 +117,11 @@ static struct caveat caveat(struct arena *arena)
         ask(arena, STRINGS(arena, "loginctl", "show-user", user, "--property=Linger"), &ignored);
     if (text_starts(linger, "Linger=yes"))
         return (struct caveat){0};
-    return (struct caveat){"linger is off, so the timer runs only while you are logged in", "run `loginctl enable-linger`"};
+    return (struct caveat){"linger is off, so the timer runs only while you are logged in",
+                           "run `loginctl enable-linger`"};
 }
 
 const struct scheduler scheduler_systemd = {
-    "systemd", "a systemd user timer", available, read_service, render, install, remove_units, caveat,
+    "systemd", "a systemd user timer", available, read_service, render,
+    install,   remove_units,           caveat,
 };

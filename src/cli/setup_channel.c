@@ -1,0 +1,241 @@
+#include "base/child.h"
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "base/random.h"
+#include "cli/configure.h"
+#include "cli/setup.h"
+#include "config/json_edit.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* notify-flush waits for a minute. */
+#define FIND_CHAT_TIMEOUT_MS (2 * MINUTE_MS)
+enum { SECRET_MODE = 0600, NTFY_NAME_DIGITS = 24 };
+
+/* The lifeline as it is being put together. */
+struct plan {
+    struct strings members; /* "key": value */
+    /* A secret that was typed waits beside its file, so that a setup that fails spoils nothing. */
+    const char *secret_file, *pending_file;
+};
+
+static void add_raw(struct arena *arena, struct plan *plan, const char *key, const char *json)
+{
+    LIST_ADD(arena, &plan->members, text_format(arena, "\"%s\": %s", key, json));
+}
+
+static void add_text(struct arena *arena, struct plan *plan, const char *key, const char *text)
+{
+    if (text)
+        add_raw(arena, plan, key, json_quote(arena, text));
+}
+
+static void add_file(struct arena *arena, struct plan *plan, const char *key, const char *path)
+{
+    if (path)
+        add_text(arena, plan, key, path_abbreviate(arena, path));
+}
+
+static const char *file_given(struct dialogue dialogue, const char *flag)
+{
+    const char *path = option_value(dialogue.args, flag);
+    return path ? path_absolute(dialogue.ctx->arena, path) : NULL;
+}
+
+static bool keep_secret(const struct context *ctx, struct plan *plan, const char *name,
+                        const char *secret, struct error *err)
+{
+    struct arena *arena = ctx->arena;
+    const char *folder = path_parent(arena, path_absolute(arena, ctx->config.path));
+    plan->secret_file = path_join(arena, folder, name);
+    if (ctx->dry_run)
+        return true;
+    plan->pending_file = text_format(arena, "%s.pending", plan->secret_file);
+    return folder_make(folder, err) &&
+           file_replace(plan->pending_file, text_format(arena, "%s\n", secret), SECRET_MODE,
+                        DURABLE, err);
+}
+
+/* On a public server the topic's name is all that keeps others out. */
+static const char *ntfy_suggestion(const struct context *ctx)
+{
+    const struct topic *old = config_topic(&ctx->config, LIFELINE);
+    if (old->type == TOPIC_NTFY && old->url)
+        return old->url;
+    return text_format(ctx->arena, "https://ntfy.sh/rouse-%s",
+                       random_hex(ctx->arena, NTFY_NAME_DIGITS));
+}
+
+static bool plan_url(struct dialogue dialogue, enum topic_type type, struct plan *plan,
+                     struct error *err)
+{
+    const struct context *ctx = dialogue.ctx;
+    const char *url = option_value(dialogue.args, "url");
+    struct question question = {"The webhook's URL (not shown):", "--url-file FILE", NULL, true};
+    if (type == TOPIC_NTFY)
+        question = (struct question){"The topic's URL:", "--url URL", ntfy_suggestion(ctx), false};
+    add_file(ctx->arena, plan, "tokenFile", file_given(dialogue, "token-file"));
+    add_file(ctx->arena, plan, "urlFile", file_given(dialogue, "url-file"));
+    if (file_given(dialogue, "url-file"))
+        return true;
+    if (!url && !(url = ask(dialogue, question, err)))
+        return false;
+    if (!text_starts(url, "https://") && !text_starts(url, "http://"))
+        return fail(err, EX_USAGE, "the URL must start with https:// or http://");
+    if (type == TOPIC_NTFY) {
+        add_text(ctx->arena, plan, "url", url);
+        if (!option_value(dialogue.args, "url"))
+            say("Subscribe to %s in the ntfy app.", url);
+        return true;
+    }
+    if (!keep_secret(ctx, plan, text_format(ctx->arena, "%s-url", topic_type_names[type]), url,
+                     err))
+        return false;
+    add_file(ctx->arena, plan, "urlFile", plan->secret_file);
+    return true;
+}
+
+static bool find_chat(struct dialogue dialogue, const char *token_file, struct plan *plan,
+                      struct error *err)
+{
+    struct arena *arena = dialogue.ctx->arena;
+    const char *api_url = option_value(dialogue.args, "api-url");
+    struct child child = {
+        .argv = STRINGS(arena, path_sibling_program(arena, "notify-flush"), "find-chat", token_file,
+                        api_url ? "--api-url" : NULL, api_url),
+        .timeout_ms = FIND_CHAT_TIMEOUT_MS,
+    };
+    if (dialogue.ctx->dry_run)
+        return fail(err, EX_USAGE, "a dry run does not look for a chat; give --chat-id");
+    say("Send your bot a message now (in a group: /start@its_name). Waiting for a minute...");
+    const char *said = child_output(arena, &child, err);
+    if (!said)
+        return false;
+    struct json chat = json_of(arena, said);
+    const char *title = text_or(json_text(arena, json_get(chat, "title")), "");
+    bool mine = true;
+    say("A message came from \"%s\".", title);
+    if (!ask_yes(dialogue, "Is that your chat?", "--chat-id ID", &mine, err))
+        return false;
+    JSON_EACH (id, chat) {
+        if (json_is(json_key(id), "chatId") || json_is(json_key(id), "threadId"))
+            add_raw(arena, plan, json_text(arena, json_key(id)),
+                    text_slice(arena, json_span(id).start, json_span(id).length));
+    }
+    return mine ||
+           fail(err, EX_REFUSED, "write to the bot from your own chat, and run setup again");
+}
+
+static bool plan_telegram(struct dialogue dialogue, struct plan *plan, struct error *err)
+{
+    struct arena *arena = dialogue.ctx->arena;
+    const char *file = file_given(dialogue, "token-file");
+    const char *chat = option_value(dialogue.args, "chat-id");
+    if (!file) {
+        struct question question = {
+            "The bot's token, from @BotFather (not shown):", "--token-file FILE", NULL, true};
+        const char *token = ask(dialogue, question, err);
+        if (!token || !keep_secret(dialogue.ctx, plan, "telegram-token", token, err))
+            return false;
+    }
+    add_file(arena, plan, "tokenFile", text_or(file, plan->secret_file));
+    add_text(arena, plan, "apiUrl", option_value(dialogue.args, "api-url"));
+    if (!chat)
+        return find_chat(dialogue, text_or(file, plan->pending_file), plan, err);
+    add_text(arena, plan, "chatId", chat);
+    add_text(arena, plan, "threadId", option_value(dialogue.args, "thread-id"));
+    return true;
+}
+
+static bool plan_command(struct dialogue dialogue, struct plan *plan, struct error *err)
+{
+    struct arena *arena = dialogue.ctx->arena;
+    struct strings argv = dialogue.args->rest, quoted = {0};
+    struct question question = {.text = "The program that takes each message:",
+                                .flags = "-- PROGRAM [ARGUMENT...]"};
+    const char *name = argv.count ? argv.items[0] : ask(dialogue, question, err);
+    if (!name)
+        return false;
+    /* By its full path, as a scheduled run has little on its PATH. */
+    const char *program = path_find_program(arena, path_expand(arena, name), getenv("PATH"));
+    if (!program)
+        return fail(err, EX_NOINPUT, "%s: no such program", name);
+    LIST_ADD(arena, &quoted, json_quote(arena, path_absolute(arena, program)));
+    for (size_t i = 1; i < argv.count; i++)
+        LIST_ADD(arena, &quoted, json_quote(arena, argv.items[i]));
+    add_raw(arena, plan, "argv", text_format(arena, "[%s]", strings_join(arena, quoted, ", ")));
+    return true;
+}
+
+static bool plan_topic(struct dialogue dialogue, enum topic_type type, struct plan *plan,
+                       struct error *err)
+{
+    add_text(dialogue.ctx->arena, plan, "type", topic_type_names[type]);
+    if (type == TOPIC_TELEGRAM)
+        return plan_telegram(dialogue, plan, err);
+    if (type == TOPIC_COMMAND)
+        return plan_command(dialogue, plan, err);
+    return type == TOPIC_INBOX || plan_url(dialogue, type, plan, err);
+}
+
+static bool set_lifeline(struct config_draft *draft, const void *request, struct error *err)
+{
+    const struct plan *plan = request;
+    struct arena *arena = draft->arena;
+    const char *topic = text_format(arena, "{%s}", strings_join(arena, plan->members, ", "));
+    return draft_set(draft, STRINGS(arena, "topics", LIFELINE), topic, err) &&
+           (!plan->pending_file || rename(plan->pending_file, plan->secret_file) == 0 ||
+            fail_errno(err, "%s", plan->secret_file));
+}
+
+/* Sets *type to the owner's choice, or to -1 if the lifeline stays as it is. */
+static bool choose_type(struct dialogue dialogue, int *type, struct error *err)
+{
+    struct arena *arena = dialogue.ctx->arena;
+    const char *given = option_value(dialogue.args, "channel");
+    enum topic_type old = config_topic(&dialogue.ctx->config, LIFELINE)->type;
+    bool keep = old != TOPIC_INBOX;
+    *type = name_index(topic_type_names, given);
+    if (given)
+        return true;
+    if (keep && !ask_yes(dialogue,
+                         text_format(arena, "Keep sending messages by %s?", topic_type_names[old]),
+                         "--channel TYPE", &keep, err))
+        return false;
+    if (keep)
+        return true;
+    struct question question = {
+        .text = "Where should messages go: ntfy, telegram, slack, discord, webhook, command, or "
+                "inbox (a file)?",
+        .flags = "--channel TYPE",
+        .fallback = topic_type_names[TOPIC_INBOX],
+    };
+    *type = ask_choice(dialogue, question, topic_type_names, err);
+    if (*type == TOPIC_INBOX && old == TOPIC_INBOX)
+        *type = -1;
+    else if (*type < 0)
+        return false;
+    return true;
+}
+
+bool setup_channel(struct dialogue dialogue, struct error *err)
+{
+    struct context *ctx = dialogue.ctx;
+    struct plan plan = {0};
+    int type;
+    bool ok = choose_type(dialogue, &type, err) &&
+              (type < 0 || (plan_topic(dialogue, type, &plan, err) &&
+                            configure_edit(ctx, set_lifeline, &plan, err)));
+    if (!ok && plan.pending_file)
+        unlink(plan.pending_file);
+    if (!ok)
+        return false;
+    type = config_topic(&ctx->config, LIFELINE)->type;
+    say("Messages go to %s.", type == TOPIC_INBOX
+                                  ? path_abbreviate(ctx->arena, context_path(ctx, "inbox.jsonl"))
+                                  : topic_type_names[type]);
+    return true;
+}
