@@ -75,6 +75,8 @@ struct runtime {
 
     /* Nudge. `approach` only looks. The other two check the screen again before every key. */
     enum screen (*read_screen)(struct arena *, const struct pane_view *);
+    /* Closes a SCREEN_LIMIT_MENU, which may hide a draft, and says what was behind it. */
+    enum screen (*close_menu)(struct arena *, const struct target *);
     bool (*approach)(struct arena *, const struct target *, enum errand, struct approach *,
                      struct error *);
     bool (*nudge)(struct arena *, const struct target *, enum route, const char *line,

@@ -12,6 +12,7 @@ const struct runtime claude_runtime = {
     .find_transcript = claude_find_transcript,
     .residue = claude_residue,
     .read_screen = claude_read_screen,
+    .close_menu = claude_close_menu,
     .approach = claude_approach,
     .nudge = claude_nudge,
     .record_recipe = claude_record_recipe,

@@ -71,6 +71,12 @@ static enum live_status status_of(struct json file)
     return json_is(status, "idle") ? LIVE_IDLE : LIVE_UNSTATED;
 }
 
+/* Sent to the background, a conversation goes on under a new id, and the pane shows that one. */
+static bool is_parked(struct json file)
+{
+    return json_type(json_get(file, "parkedJobId")) == JSON_STRING;
+}
+
 static struct pane pane_of(struct arena *arena, const struct process_info *process)
 {
     struct arena scratch = {0};
@@ -94,16 +100,18 @@ static bool add_holder(struct arena *arena, const char *path, int64_t pid, struc
         return true;
     if (!read_session_file(arena, path, &file, err))
         return error_is_missing(err) || is_older_than(path, process.id);
-    if (!was_written_by(arena, path, file, process.id))
+    /* A spare is a process that the client keeps ready for its next background session. */
+    if (!was_written_by(arena, path, file, process.id) || json_true(json_get(file, "spare")))
         return true;
     struct live live = {
         .session_id = json_text(arena, json_get(file, "sessionId")),
         .cwd = json_bytes(arena, json_get(file, "cwd")),
         .process = process.id,
-        .pane = pane_of(arena, &process),
+        .pane = json_is(json_get(file, "kind"), "bg") ? (struct pane){0} : pane_of(arena, &process),
         .status = status_of(file),
         .status_ms = json_int(json_get(file, "statusUpdatedAt"), 0),
         .job = text_starts(json_text(arena, json_get(file, "entrypoint")), "sdk"),
+        .superseded = is_parked(file),
         .inbox = json_bytes(arena, json_get(file, "messagingSocketPath")),
         .marker = path,
     };
@@ -138,7 +146,7 @@ bool claude_read_status(struct arena *arena, const struct live *live, enum live_
     if (!read_session_file(arena, live->marker, &file, err))
         return false;
     *status = status_of(file);
-    return json_is(json_get(file, "sessionId"), live->session_id) ||
+    return (json_is(json_get(file, "sessionId"), live->session_id) && !is_parked(file)) ||
            fail(err, EX_REFUSED, "it has moved on to another conversation");
 }
 

@@ -15,8 +15,10 @@ static enum hindrance screen_hindrance(const struct target *target, enum live_st
         return HINDRANCE_DIALOG;
     if (screen.kind == SCREEN_LIMIT_MENU)
         return target->transcript->refusal.key ? HINDRANCE_NONE : HINDRANCE_DIALOG;
-    if (!screen.typed || status == LIVE_DIALOG)
+    if (status == LIVE_DIALOG)
         return HINDRANCE_DIALOG;
+    if (!screen.typed)
+        return screen.kind == SCREEN_DRAFT ? HINDRANCE_DRAFT : HINDRANCE_DIALOG;
     if (strstr(screen.typed, TOKEN_PREFIX))
         return HINDRANCE_PENDING;
     /* There is room for one draft in the stash, and a second would replace it. */
@@ -53,28 +55,45 @@ static const char *composer(struct arena *arena, const struct pane_view *view)
     return claude_screen_parse(arena, view).typed;
 }
 
-static bool paste(struct arena *arena, const struct target *target, const char *line,
-                  struct error *err)
+/* Takes a fresh look, closes the limit menu if that is what shows, and gives the screen then. */
+static bool reach_composer(struct arena *arena, const struct target *target,
+                           struct claude_screen *screen, struct error *err)
 {
     const struct live *live = target->live;
     struct pane_view view;
     enum live_status status;
     if (!typing_look(arena, live, &view, err) || !claude_read_status(arena, live, &status, err))
         return false;
-    struct claude_screen screen = claude_screen_parse(arena, &view);
-    if (status != live->status || screen_hindrance(target, status, screen))
+    *screen = claude_screen_parse(arena, &view);
+    if (status != live->status || screen_hindrance(target, status, *screen))
         return fail(err, EX_REFUSED, "its screen changed, so nothing was typed");
-    if (screen.kind == SCREEN_LIMIT_MENU) {
-        if (!pane_press(arena, &live->pane, "Escape", err) ||
-            !typing_await_composer(arena, live, composer, &view, err))
-            return false;
-        screen = claude_screen_parse(arena, &view);
-        if (screen_hindrance(target, LIVE_IDLE, screen))
-            return fail(err, EX_REFUSED, "behind its limit menu was a draft that must stay");
-    }
-    if (*screen.typed && !pane_press(arena, &live->pane, "C-s", err))
+    if (screen->kind != SCREEN_LIMIT_MENU)
+        return true;
+    if (!pane_press(arena, &live->pane, "Escape", err) ||
+        !typing_await_composer(arena, live, composer, &view, err))
         return false;
-    return typing_submit(arena, live, composer, line, err);
+    *screen = claude_screen_parse(arena, &view);
+    return true;
+}
+
+enum screen claude_close_menu(struct arena *arena, const struct target *target)
+{
+    struct claude_screen screen;
+    struct error ignored;
+    return reach_composer(arena, target, &screen, &ignored) ? screen.kind : SCREEN_UNKNOWN;
+}
+
+static bool paste(struct arena *arena, const struct target *target, const char *line,
+                  struct error *err)
+{
+    struct claude_screen screen;
+    if (!reach_composer(arena, target, &screen, err))
+        return false;
+    if (screen_hindrance(target, LIVE_IDLE, screen))
+        return fail(err, EX_REFUSED, "behind its limit menu was a draft that must stay");
+    if (*screen.typed && !pane_press(arena, &target->live->pane, "C-s", err))
+        return false;
+    return typing_submit(arena, target->live, composer, line, err);
 }
 
 bool claude_nudge(struct arena *arena, const struct target *target, enum route route,

@@ -26,6 +26,7 @@ enum screen claude_read_screen(struct arena *arena, const struct pane_view *view
 /* nudge.c */
 bool claude_approach(struct arena *arena, const struct target *target, enum errand errand,
                      struct approach *approach, struct error *err);
+enum screen claude_close_menu(struct arena *arena, const struct target *target);
 bool claude_nudge(struct arena *arena, const struct target *target, enum route route,
                   const char *line, struct error *err);
 
