@@ -102,6 +102,11 @@ static bool strike(struct pass *pass, struct arena *arena, const struct victim *
     const struct context *ctx = pass->ctx;
     /* Read again, as the owner's emergency stop may have come while the screen was being read. */
     if (!pass->observing && !control_load(ctx->db, arena).paused_ms) {
+        enum guard guard = victim_hidden_guard(ctx, arena, victim);
+        if (guard) {
+            keep(pass, mark, guard);
+            return true;
+        }
         pass->reaped++;
         return kill_session(ctx, arena, victim, order, err);
     }

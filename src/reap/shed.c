@@ -14,8 +14,9 @@ static enum guard shed_guard(const struct context *ctx, struct arena *arena, con
         guard = victim_screen_guard(arena, victim);
     bool has_work =
         victim->candidate.queued || evidence_warrants_restart(victim->seen.session.evidence);
-    return !guard && has_work && !victim_can_relaunch(ctx, arena, victim) ? GUARD_NO_WAY_BACK
-                                                                          : guard;
+    if (!guard && has_work && !victim_can_relaunch(ctx, arena, victim))
+        guard = GUARD_NO_WAY_BACK;
+    return guard ? guard : victim_hidden_guard(ctx, arena, victim);
 }
 
 bool shed_session(const struct context *ctx, struct arena *arena, const char *session_id,

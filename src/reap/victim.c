@@ -63,6 +63,17 @@ enum guard victim_screen_guard(struct arena *arena, struct victim *victim)
     return guard_of_screen(victim->view, victim->seen.session.job ? SCREEN_READY : victim->screen);
 }
 
+enum guard victim_hidden_guard(const struct context *ctx, struct arena *arena,
+                               const struct victim *victim)
+{
+    const struct session *session = &victim->seen.session;
+    if (victim->screen != SCREEN_LIMIT_MENU || ctx->dry_run)
+        return GUARD_NONE;
+    struct target target = {session->root, &session->live, &session->transcript, &session->recipe,
+                            victim->view};
+    return guard_of_screen(victim->view, runtime_of(session->runtime)->close_menu(arena, &target));
+}
+
 bool victim_can_relaunch(const struct context *ctx, struct arena *arena,
                          const struct victim *victim)
 {

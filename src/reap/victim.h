@@ -26,6 +26,13 @@ bool victim_observe(const struct context *ctx, struct arena *arena, const char *
 /* Looks at the screen, and says what it forbids. No transaction may be open. */
 enum guard victim_screen_guard(struct arena *arena, struct victim *victim);
 
+/*
+ * The last check before a kill, as it presses a key: a limit menu is closed, to see whether a
+ * draft lies behind it.
+ */
+enum guard victim_hidden_guard(const struct context *ctx, struct arena *arena,
+                               const struct victim *victim);
+
 /* Whether a launch would be possible, were it killed now. No transaction may be open. */
 bool victim_can_relaunch(const struct context *ctx, struct arena *arena,
                          const struct victim *victim);

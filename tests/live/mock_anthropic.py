@@ -10,7 +10,8 @@ one, the next word of FOLDER/TAG.mode is used up, if there is any. The default i
   tool:SECS  bg:SECS       a Bash call that sleeps; the same in the background
   perm  ask                a Bash call that needs permission; a question for the user
   agent:MODE               a subagent that is answered with MODE
-  5h:SECS 7d:SECS opus:SECS  a usage wall for the whole tag, raised once for each text
+  5h:SECS 7d:SECS opus:SECS  a usage wall for the whole tag, raised once for each text;
+                           it is down while the file FOLDER/TAG.lifted exists
   429  529  500  401       those errors; 429 states no reset
   billing  toolong         400, for the credit balance and for the prompt's length
   midstream                some text, then an overload error in the stream
@@ -97,7 +98,7 @@ class Messages(MockHandler):
             self.raised.add((tag, text))
             self.walls[tag] = (mode, int(time.time()) + int(arg))
         kind, reset = self.walls.get(tag, ("", 0))
-        if time.time() < reset:
+        if time.time() < reset and not (self.folder / f"{tag}.lifted").exists():
             return self.refuse("429", wall_headers(kind, reset))
         if mode in ERRORS:
             return self.refuse(mode)

@@ -29,7 +29,7 @@ woken_once_and_told() {
     says 'limit' inbox first
 
     tick 31s
-    wait_until is 'Escape C-s paste Enter' keys api
+    wait_until is 'Escape paste Enter' keys api
     is '[false]' agent_log api 'map(select(.ev == "dialog").confirmed)'
     woken_once_and_told
 }
