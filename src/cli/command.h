@@ -34,6 +34,7 @@ struct command {
     const char *summary;               /* one line, for the list of commands */
     const char *help;                  /* paragraphs and examples, for --help */
     const struct option_spec *options; /* beside --help, --verbose and --dry-run, which all take */
+    const char *letters;               /* the short forms of the first options, in order: "fn" */
     size_t min_words, max_words;
     bool takes_rest;
     enum needs needs;

@@ -2,6 +2,7 @@
 
 #include <getopt.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { LONG_OPTION = 256, WORD = 1 };
 
@@ -44,14 +45,33 @@ static struct option *getopt_table(struct arena *arena, struct specs specs)
     return table;
 }
 
+static const char *getopt_letters(struct arena *arena, const struct command *command)
+{
+    const char *letters = "-:hv";
+    for (size_t i = 0; command->letters && command->letters[i]; i++)
+        letters = text_format(arena, "%s%c%s", letters, command->letters[i],
+                              command->options[i].value ? ":" : "");
+    return letters;
+}
+
+static const char *option_name(const struct command *command, const struct option *table, int found)
+{
+    if (found >= LONG_OPTION)
+        return table[found - LONG_OPTION].name;
+    if (found == 'h' || found == 'v')
+        return found == 'h' ? "help" : "verbose";
+    return command->options[strchr(command->letters, found) - command->letters].name;
+}
+
 bool options_parse(struct arena *arena, const struct command *command, int argc, char **argv,
                    struct arguments *args, struct error *err)
 {
     struct specs specs = all_specs(arena, command);
     const struct option *table = getopt_table(arena, specs);
+    const char *letters = getopt_letters(arena, command);
     *args = (struct arguments){0};
     optind = 0;
-    for (int found; (found = getopt_long(argc, argv, "-:hv", table, NULL)) != -1;) {
+    for (int found; (found = getopt_long(argc, argv, letters, table, NULL)) != -1;) {
         if (found == ':')
             return fail(err, EX_USAGE, "%s needs a value; %s", argv[optind - 1],
                         usage(arena, command));
@@ -64,9 +84,7 @@ bool options_parse(struct arena *arena, const struct command *command, int argc,
             LIST_ADD(arena, &args->words, optarg);
             continue;
         }
-        const char *name = found == 'h'   ? "help"
-                           : found == 'v' ? "verbose"
-                                          : table[found - LONG_OPTION].name;
+        const char *name = option_name(command, table, found);
         LIST_ADD(arena, &args->options, text_format(arena, "%s=%s", name, text_or(optarg, "")));
     }
     strings_extend(arena, command->takes_rest ? &args->rest : &args->words,
