@@ -50,3 +50,8 @@ struct stop {
     int64_t over_ms; /* when the session was seen to be past it */
 };
 extern const struct table stop_table;
+
+struct stops {
+    struct stop *items;
+    size_t count;
+};

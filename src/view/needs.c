@@ -1,5 +1,6 @@
 #include "view/needs.h"
 
+#include "notify/outbox.h"
 #include "queue/ledger.h"
 #include "queue/words.h"
 #include "session/machine.h"
@@ -8,11 +9,8 @@
 
 enum { QUOTE_BYTES = 200 };
 
-static const char *const kind_names[] = {
-    [NEED_SCHEDULE] = "schedule", [NEED_FAULT] = "fault",     [NEED_DELIVERY] = "delivery",
-    [NEED_STOPPED] = "stopped",   [NEED_GAVE_UP] = "gave-up", [NEED_HELD] = "held",
-    [NEED_DIED] = "died",         [NEED_PAUSED] = "paused",   [NEED_UNARMED] = "unarmed",
-};
+const char *const need_kind_names[] = {"schedule", "fault", "delivery", "stopped", "gave-up",
+                                       "held",     "died",  "paused",   "unarmed", NULL};
 
 static void add_own(const struct context *ctx, struct needs_list *needs, enum need_kind kind,
                     const char *text, const char *hint, int64_t since_ms)
@@ -44,7 +42,7 @@ static void find_faults(const struct context *ctx, struct needs_list *needs)
     if (!swept_ms)
         add_own(ctx, needs, NEED_SCHEDULE, "rouse has never run, so nothing is watched",
                 "rouse setup", 0);
-    else if (ctx->now - swept_ms > TICK_STALE_MS)
+    else if (!schedule_is_alive(swept_ms, ctx->now))
         add_own(ctx, needs, NEED_SCHEDULE, "the ticks have stopped, so nothing is watched",
                 "rouse doctor", swept_ms);
     for (struct rows rows =
@@ -52,6 +50,9 @@ static void find_faults(const struct context *ctx, struct needs_list *needs)
          rows_next(&rows);)
         add_own(ctx, needs, NEED_FAULT, rows_text(&rows, ctx->arena, 0), "rouse doctor",
                 rows_int(&rows, 1));
+    struct attention attention = outbox_attention(ctx->db, ctx->arena);
+    if (attention.messages > 0)
+        add_own(ctx, needs, NEED_DELIVERY, attention.summary, "rouse outbox", attention.since_ms);
 }
 
 static const char *stop_hint(struct arena *arena, const struct stop *stop, const char *personality)
@@ -64,10 +65,7 @@ static const char *stop_hint(struct arena *arena, const struct stop *stop, const
 static void find_stops(const struct context *ctx, struct needs_list *needs)
 {
     struct arena *arena = ctx->arena;
-    struct {
-        struct stop *items;
-        size_t count;
-    } stops = {0};
+    struct stops stops = {0};
     TABLE_LIST(ctx->db, arena, &stop_table,
                SQL("WHERE NOT over_ms AND notice_id IN (SELECT id FROM notices WHERE expires_ms > ?"
                    " AND remedy = 'owner' AND NOT recovered_ms) AND session_id NOT IN"
@@ -189,7 +187,7 @@ void needs_put(struct json_writer *writer, struct needs_list needs)
     json_open_array(writer, "needsOwner");
     LIST_EACH (need, needs) {
         json_open_object(writer, NULL);
-        json_put_text(writer, "kind", kind_names[need->kind]);
+        json_put_text(writer, "kind", need_kind_names[need->kind]);
         json_put_text(writer, "personality", need->personality);
         json_put_text(writer, "sessionId", need->session_id);
         json_put_text(writer, "text", need->text);

@@ -15,6 +15,7 @@ enum need_kind {
     NEED_PAUSED,
     NEED_UNARMED
 };
+extern const char *const need_kind_names[];
 
 struct need {
     enum need_kind kind;

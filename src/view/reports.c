@@ -4,6 +4,10 @@
 #include "base/json.h"
 #include "store/logs.h"
 #include "view/snapshot.h"
+#include "view/summary.h"
+
+/* With no event, the day's history only grows older, so it is gone through this seldom. */
+#define HISTORY_SPACING_MS (5 * MINUTE_MS)
 
 struct reports {
     struct report {
@@ -31,11 +35,34 @@ static void add(struct arena *arena, struct reports *reports, const char *name, 
         (struct report){name, text_ends(text, "\n") ? text : text_format(arena, "%s\n", text)});
 }
 
-static struct reports compose(const struct context *ctx)
+/* What the last complete run covered. */
+struct progress {
+    bool has_news;
+    bool history_is_due;
+};
+
+static struct progress progress_since_last_run(const struct context *ctx)
+{
+    struct json last = json_of(ctx->arena, written(ctx, "snapshot.json"));
+    int64_t last_ms = clock_parse_iso(json_text(ctx->arena, json_get(last, "ts")));
+    bool has_news = json_int(json_get(last, "seq"), -1) != event_last_seq(ctx->db);
+    return (struct progress){
+        has_news, has_news || last_ms / HISTORY_SPACING_MS != ctx->now / HISTORY_SPACING_MS ||
+                      !file_exists(report_path(ctx, "summary.json")) ||
+                      !file_exists(report_path(ctx, "timeline.json"))};
+}
+
+static struct reports compose(const struct context *ctx, bool with_history)
 {
     struct arena *arena = ctx->arena;
     struct reports reports = {0};
     struct snapshot snapshot = snapshot_take(ctx);
+    if (with_history) {
+        struct summary summary = summary_take(ctx, SUMMARY_SPAN_MS);
+        add(arena, &reports, "summary.json", summary_view(ctx, &summary));
+        add(arena, &reports, "timeline.json", timeline_view(ctx));
+    }
+    add(arena, &reports, "metrics.prom", metrics_view(ctx, &snapshot));
     add(arena, &reports, "notices.json", notices_view(ctx));
     add(arena, &reports, "resume-queue.json", queue_view(ctx));
     add(arena, &reports, "reaper.json", reaper_view(ctx, snapshot.sessions));
@@ -55,8 +82,10 @@ static bool publish(const struct context *ctx, const struct report *report, stru
 bool reports_write(const struct context *ctx, struct error *err)
 {
     db_begin_reading(ctx->db);
-    struct reports reports = compose(ctx);
-    if (!db_commit(ctx->db, err) || !(ctx->dry_run || logs_catch_up(ctx->db, ctx->state_dir, err)))
+    struct progress progress = progress_since_last_run(ctx);
+    struct reports reports = compose(ctx, progress.history_is_due);
+    if (!db_commit(ctx->db, err) ||
+        (progress.has_news && !ctx->dry_run && !logs_catch_up(ctx->db, ctx->state_dir, err)))
         return false;
     LIST_EACH (report, reports) {
         if (!publish(ctx, report, err))

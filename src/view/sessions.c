@@ -19,8 +19,7 @@ int64_t sessions_unwatched(const struct context *ctx)
     return db_int(ctx->db, SQL("SELECT count(*) FROM sessions WHERE alive AND personality ISNULL"));
 }
 
-/* The latest stop that the session is not yet past, or NULL. */
-static const struct stop *standing_stop(const struct context *ctx, const struct session *session)
+const struct stop *session_standing_stop(const struct context *ctx, const struct session *session)
 {
     return table_find(ctx->db, ctx->arena, &stop_table,
                       SQL("WHERE session_id = ? AND NOT over_ms ORDER BY id DESC", session->id));
@@ -44,7 +43,7 @@ const char *session_trouble(const struct context *ctx, const struct session *ses
         return death_words(session->death);
     if (session->state == SESSION_WAITING)
         return "has a prompt open";
-    const struct stop *stop = standing_stop(ctx, session);
+    const struct stop *stop = session_standing_stop(ctx, session);
     return stop && stop->kind != NOTICE_MUTE ? stop_words(arena, stop) : NULL;
 }
 

@@ -11,6 +11,9 @@ struct sessions sessions_shown(const struct context *ctx);
 
 int64_t sessions_unwatched(const struct context *ctx);
 
+/* The latest stop that it is not yet past, or NULL. */
+const struct stop *session_standing_stop(const struct context *ctx, const struct session *session);
+
 /* "hit its 5-hour limit", "was ended by a reboot"; NULL if nothing has stopped it. */
 const char *session_trouble(const struct context *ctx, const struct session *session);
 

@@ -8,7 +8,7 @@ struct snapshot snapshot_take(const struct context *ctx)
     return (struct snapshot){
         .machine = machine,
         .control = control_load(ctx->db, ctx->arena),
-        .ticking = machine.swept_ms && ctx->now - machine.swept_ms <= TICK_STALE_MS,
+        .ticking = schedule_is_alive(machine.swept_ms, ctx->now),
         .resuming = queue_is_armed(&ctx->config),
         .reaping = ctx->config.reaper.enabled && !ctx->config.reaper.dry_run,
         .needs = needs_find(ctx),
@@ -19,11 +19,6 @@ struct snapshot snapshot_take(const struct context *ctx)
 
 static void put_condition(struct json_writer *writer, const struct snapshot *snapshot)
 {
-    json_open_object(writer, "schedule");
-    json_put_bool(writer, "alive", snapshot->ticking);
-    json_put_optional(writer, "lastSweepMs", snapshot->machine.swept_ms);
-    json_put_int(writer, "staleAfterMs", TICK_STALE_MS);
-    json_close_object(writer);
     json_open_object(writer, "armed");
     json_put_bool(writer, "resume", snapshot->resuming);
     json_put_bool(writer, "reaper", snapshot->reaping);
@@ -43,6 +38,7 @@ const char *snapshot_view(const struct context *ctx, const struct snapshot *snap
     struct arena *arena = ctx->arena;
     struct notices notices = notices_on_board(ctx);
     struct json_writer writer = view_open(arena, ctx->now);
+    schedule_put(&writer, snapshot->machine.swept_ms, ctx->now);
     json_put_int(&writer, "seq", event_last_seq(ctx->db));
     json_put_text(&writer, "host", host_name(arena));
     put_condition(&writer, snapshot);

@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-enum { API_VERSION = 1 };
+/* The slowest schedule runs every 5 minutes, and a tick may take one more. */
+#define TICK_STALE_MS (6 * MINUTE_MS)
 
 struct json_writer view_open(struct arena *arena, int64_t now)
 {
@@ -25,4 +26,17 @@ const char *view_body(const char *text)
     static const char marker[] = "\"version\":\"" ROUSE_VERSION "\",\"ts\":\"";
     const char *stamp = *text == '{' ? strstr(text, marker) : NULL;
     return text_or(stamp ? strchr(stamp + strlen(marker), '"') : NULL, text);
+}
+
+bool schedule_is_alive(int64_t swept_ms, int64_t now)
+{
+    return swept_ms && now - swept_ms <= TICK_STALE_MS;
+}
+
+void schedule_put(struct json_writer *writer, int64_t swept_ms, int64_t now)
+{
+    json_open_object(writer, "schedule");
+    json_put_bool(writer, "alive", schedule_is_alive(swept_ms, now));
+    json_put_optional(writer, "lastSweepMs", swept_ms);
+    json_close_object(writer);
 }

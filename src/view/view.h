@@ -11,8 +11,7 @@
 #include "session/context.h"
 #include "session/session.h"
 
-/* The slowest schedule runs every 5 minutes, and a tick may take one more. */
-#define TICK_STALE_MS (6 * MINUTE_MS)
+enum { API_VERSION = 1 };
 
 /* Opens a view's object with `api`, `version` and `ts`. */
 struct json_writer view_open(struct arena *arena, int64_t now);
@@ -20,6 +19,10 @@ const char *view_close(struct arena *arena, struct json_writer *writer);
 
 /* What follows that opening in a view's text; all of the text if it is no view. */
 const char *view_body(const char *text);
+
+/* Whether a schedule whose last sweep was then, or never if 0, is still running. */
+bool schedule_is_alive(int64_t swept_ms, int64_t now);
+void schedule_put(struct json_writer *writer, int64_t swept_ms, int64_t now);
 
 /* The notices that have not expired, oldest first. */
 struct notices notices_on_board(const struct context *ctx);
@@ -35,6 +38,3 @@ const char *reaper_view(const struct context *ctx, struct sessions sessions);
 
 /* What each session did in the last 24 hours, and the memory gauge. */
 const char *timeline_view(const struct context *ctx);
-
-/* Prometheus's text format. */
-const char *metrics_view(const struct context *ctx);

@@ -3,11 +3,6 @@
 #include "base/clock.h"
 #include "store/events.h"
 
-struct stops {
-    struct stop *items;
-    size_t count;
-};
-
 /* The dedup key is peer, runtime, kind, error type and model. Recovery or another reset closes it.
  */
 static struct notice *open_notice(const struct context *ctx, struct arena *arena,

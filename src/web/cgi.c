@@ -1,0 +1,172 @@
+#include "web/cgi.h"
+
+#include "base/file.h"
+#include "store/state.h"
+#include "view/log_rows.h"
+#include "view/view.h"
+#include "web/current.h"
+#include "web/response.h"
+#include "web/stream.h"
+#include "web/token.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* For a client that stops reading. */
+enum { HARD_LIMIT_SECONDS = STREAM_SECONDS_MAX + 30 };
+
+struct exchange {
+    struct arena *arena;
+    struct request request;
+    const char *state_dir;
+    int64_t now;
+};
+
+static bool refuse(const struct exchange *exchange, enum http_status status, const char *problem)
+{
+    respond_error(exchange->arena, &exchange->request, status, problem);
+    return false;
+}
+
+/* The cause names files, so it goes to the server's log and not to the client. */
+static bool break_down(const struct exchange *exchange, const struct error *err,
+                       const char *problem)
+{
+    error_report(err);
+    return refuse(exchange, HTTP_UNAVAILABLE, problem);
+}
+
+static bool authorize(const struct exchange *exchange)
+{
+    struct config config;
+    struct error err;
+    if (!config_load(exchange->arena, config_path(exchange->arena), &config, &err))
+        return break_down(exchange, &err, "rouse's config is broken; run `rouse doctor`");
+    if (!config.api_token_file)
+        return refuse(exchange, HTTP_FORBIDDEN,
+                      "no token is configured; set api.tokenFile, or run `rouse serve`");
+    const char *token = token_read(exchange->arena, config.api_token_file, &err);
+    if (!token)
+        return break_down(exchange, &err, "the file named by api.tokenFile gives no token");
+    return secret_matches(token, text_or(exchange->request.bearer, "")) ||
+           refuse(exchange, HTTP_UNAUTHORIZED, "a valid bearer token is needed");
+}
+
+static const char *report_path(const struct exchange *exchange)
+{
+    return text_format(exchange->arena, "%s/reports/%s", exchange->state_dir,
+                       exchange->request.report);
+}
+
+static void answer_current(const struct exchange *exchange, const char *text)
+{
+    const struct request *request = &exchange->request;
+    struct arena *arena = exchange->arena;
+    struct json report = json_of(arena, text);
+    if (json_type(report) != JSON_OBJECT) {
+        refuse(exchange, HTTP_UNAVAILABLE, "the report is damaged; the next tick replaces it");
+        return;
+    }
+    const char *body = request->endpoint == ENDPOINT_SNAPSHOT
+                           ? current_snapshot(arena, report, exchange->now)
+                       : request->endpoint == ENDPOINT_NOTICES
+                           ? current_notices(arena, report, exchange->now)
+                           : current_notice(arena, report, request->notice_id, exchange->now);
+    if (body)
+        respond(request, JSON_TYPE, body);
+    else
+        refuse(exchange, HTTP_NOT_FOUND, "no such notice, or it has expired");
+}
+
+static void answer_from_report(const struct exchange *exchange)
+{
+    const struct request *request = &exchange->request;
+    struct error err;
+    const char *text =
+        file_read(exchange->arena, report_path(exchange), JSON_BYTES_MAX, NULL, &err);
+    if (!text && !error_is_missing(&err))
+        break_down(exchange, &err, "the report cannot be read");
+    else if (!text || !*text)
+        refuse(exchange, HTTP_UNAVAILABLE, "there is no report yet; `rouse tick` writes them");
+    else if (request->endpoint == ENDPOINT_METRICS)
+        respond(request, "text/plain; version=0.0.4; charset=utf-8", text);
+    else if (request->endpoint == ENDPOINT_REPORT)
+        respond(request, JSON_TYPE, text);
+    else
+        answer_current(exchange, text);
+}
+
+static void answer_reap_log(const struct exchange *exchange)
+{
+    struct arena *arena = exchange->arena;
+    struct log_reader reader = log_reader_after(exchange->state_dir, INT64_MAX);
+    struct log_rows rows;
+    struct error err;
+    reader.after[LOG_REAP] = 0;
+    if (!log_read(arena, &reader, INT64_MAX, (size_t)exchange->request.limit, &rows, &err)) {
+        break_down(exchange, &err, "the log cannot be read");
+        return;
+    }
+    struct json_writer writer = view_open(arena, exchange->now);
+    json_open_array(&writer, "entries");
+    LIST_EACH (row, rows)
+        json_put_raw(&writer, NULL, row->line);
+    json_close_array(&writer);
+    respond(&exchange->request, JSON_TYPE, view_close(arena, &writer));
+}
+
+static void answer(struct exchange *exchange)
+{
+    const struct request *request = &exchange->request;
+    struct error err;
+    if (request->status != HTTP_OK)
+        refuse(exchange, request->status, request->problem);
+    else if (request->endpoint == ENDPOINT_DASHBOARD)
+        respond_dashboard(exchange->arena, request);
+    else if (!authorize(exchange))
+        return;
+    else if (!clock_now(&exchange->now, &err))
+        break_down(exchange, &err, "the server's clock setting is wrong");
+    else if (request->endpoint == ENDPOINT_REAP_LOG)
+        answer_reap_log(exchange);
+    else if (request->endpoint != ENDPOINT_EVENTS)
+        answer_from_report(exchange);
+    else if (!stream_events(request, exchange->state_dir, report_path(exchange), &err))
+        error_report(&err);
+}
+
+static int explain_usage(const char *argument)
+{
+    if (text_equal(argument, "--version")) {
+        puts("rouse " ROUSE_VERSION);
+        return 0;
+    }
+    bool asked = text_equal(argument, "--help") || text_equal(argument, "-h");
+    fputs("usage: rouse.cgi\n\n"
+          "rouse's dashboard and read-only HTTP API, for a web server to run as a CGI program.\n\n"
+          "Examples:\n"
+          "  rouse serve    starts such a server on 127.0.0.1:4040\n",
+          asked ? stdout : stderr);
+    return asked ? 0 : EX_USAGE;
+}
+
+int cgi_main(int argc, char **argv)
+{
+    struct arena arena = {0};
+    struct cgi_variables variables = {
+        .method = getenv("REQUEST_METHOD"),
+        .path = getenv("PATH_INFO"),
+        .query = getenv("QUERY_STRING"),
+        .authorization = getenv("HTTP_AUTHORIZATION"),
+        .last_event_id = getenv("HTTP_LAST_EVENT_ID"),
+    };
+    /* Under a server, arguments come from the client's query, and mean nothing. */
+    if (!variables.method)
+        return explain_usage(argc == 2 ? argv[1] : NULL);
+    text_use_utf8();
+    alarm(HARD_LIMIT_SECONDS);
+    answer(&(struct exchange){&arena, request_parse(&arena, &variables), state_dir(&arena), 0});
+    arena_free(&arena);
+    return fflush(stdout) == 0 ? 0 : EX_IOERR;
+}
