@@ -1,5 +1,7 @@
 #include "base/outline.h"
 
+enum { COUNT_DIGITS_MAX = 15 };
+
 struct cursor {
     const char *at, *end;
     int tokens;
@@ -117,11 +119,24 @@ bool outline_take(struct outline *outline, struct json_span object)
     return false;
 }
 
+struct json_span span_from(struct json_span object, const char *key)
+{
+    struct cursor c = {object.start, object.start + object.length, 1};
+    struct json_span name, value;
+    for (bool more = take(&c, '{'); more && take_value(&c, &name) && take(&c, ':');) {
+        skip_space(&c);
+        if (span_is(name, key))
+            return (struct json_span){c.at, (size_t)(c.end - c.at)};
+        more = take_value(&c, &value) && take(&c, ',');
+    }
+    return (struct json_span){"", 0};
+}
+
 struct json_span span_get(struct json_span object, const char *key)
 {
-    struct outline outline;
-    outline_take(&outline, object);
-    return outline_get(&outline, key);
+    struct json_span rest = span_from(object, key), value = {"", 0};
+    take_value(&(struct cursor){rest.start, rest.start + rest.length, 1}, &value);
+    return value;
 }
 
 bool span_next_object(struct json_span *rest, struct outline *element)
@@ -182,6 +197,16 @@ bool span_starts(struct json_span span, const char *prefix)
 bool span_holds(struct json_span span, const char *text)
 {
     return span_type(span) == JSON_STRING && memmem(span.start, span.length, text, strlen(text));
+}
+
+int64_t span_count(struct json_span span, int64_t fallback)
+{
+    char digits[COUNT_DIGITS_MAX + 1] = "";
+    int64_t count = 0;
+    bool fits = span.length < sizeof digits;
+    return fits && text_to_int(memcpy(digits, span.start, span.length), &count) && count >= 0
+               ? count
+               : fallback;
 }
 
 struct json span_parse(struct arena *arena, struct json_span span)

@@ -42,8 +42,14 @@ static inline struct json_span outline_get(const struct outline *outline, const 
     return (struct json_span){"", 0};
 }
 
-/* One member of an object of which no other is wanted. */
+/* The first member of that name, looking no further than its end. */
 struct json_span span_get(struct json_span object, const char *key);
+
+/*
+ * The same without finding its end: the span runs on to that of `object`. It will do for the
+ * object or array of span_get, span_from and span_next_object.
+ */
+struct json_span span_from(struct json_span object, const char *key);
 
 /* Outlines the next element of an array that is an object. `rest` starts as the whole array. */
 bool span_next_object(struct json_span *rest, struct outline *element);
@@ -57,6 +63,9 @@ bool span_given(struct json_span span);
 /* Whether it is a string that begins so, or that holds this, with escapes as they are written. */
 bool span_starts(struct json_span span, const char *prefix);
 bool span_holds(struct json_span span, const char *text);
+
+/* A whole number that is not negative, or the fallback. */
+int64_t span_count(struct json_span span, int64_t fallback);
 
 /* The absent value if it is not JSON after all. */
 struct json span_parse(struct arena *arena, struct json_span span);

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 
+#include <ctype.h>
 #include <limits.h>
 
 /* A session that is refused more often than this between two sweeps is counted short. */
@@ -25,8 +26,15 @@ void reading_name(struct reading *reading, const char **name, struct json_span t
 {
     if (span_type(text) != JSON_STRING || span_is(text, "") || (*name && span_is(text, *name)))
         return;
-    struct json value = span_parse(reading->arena, text);
-    *name = text_or(json_text_clipped(reading->arena, value, NAME_BYTES_MAX), *name);
+    bool plain = text.length <= NAME_BYTES_MAX;
+    for (size_t i = 0; plain && i < text.length; i++)
+        plain = isascii(text.start[i]) && isprint(text.start[i]) && text.start[i] != '\\';
+    if (plain)
+        *name = text_slice(reading->arena, text.start + 1, text.length - 2);
+    else
+        *name = text_or(
+            json_text_clipped(reading->arena, span_parse(reading->arena, text), NAME_BYTES_MAX),
+            *name);
 }
 
 void reading_cwd(struct reading *reading, struct json_span path)

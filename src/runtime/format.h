@@ -17,6 +17,8 @@ struct reading {
 
 struct format {
     bool (*recognises)(const struct outline *line);
+    /* Whether the start of a line shows that it decides nothing, so the rest need not be read. */
+    bool (*ignores)(struct json_span line);
     /* Takes from a line only whose transcript it is. */
     void (*identify)(struct reading *, const struct outline *line);
     void (*fold)(struct reading *, const struct outline *line);

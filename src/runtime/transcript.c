@@ -60,11 +60,13 @@ static bool recognise(struct pass *pass, const struct outline *line)
     return pass->format != NULL;
 }
 
-/* The next line that is a JSON object. The last one counts once it is complete, newline or not. */
+/* A broken line has no members. The last line counts once it is complete, newline or not. */
 static bool next_line(struct pass *pass, struct outline *line)
 {
     struct json_span text;
     for (enum line_kind kind; (kind = lines_next(&pass->lines, &text)) != LINE_NONE;) {
+        if (kind == LINE_WHOLE && pass->transcript.session_id && pass->format->ignores(text))
+            continue;
         bool usable = outline_take(line, text);
         if (kind == LINE_UNENDED && !usable && (text.length == 0 || *text.start == '{'))
             return false;

@@ -3,18 +3,21 @@
 
 #include "runtime/claude/claude.h"
 
+enum { START_BYTES = 128 };
+
 /* What a message, or a queued prompt, is made of. */
 struct blocks {
     struct json_span text; /* the first */
     int64_t calls, results;
 };
 
-static struct blocks blocks_of(struct json_span content)
+static struct blocks blocks_in(struct json_span holder, const char *key)
 {
+    struct json_span content = span_from(holder, key);
     struct blocks blocks = {.text = {"", 0}};
     struct outline block;
     if (span_type(content) == JSON_STRING)
-        blocks.text = content;
+        blocks.text = span_get(holder, key);
     while (span_next_object(&content, &block)) {
         struct json_span type = outline_get(&block, "type");
         blocks.calls += span_is(type, "tool_use");
@@ -32,6 +35,17 @@ static bool recognises(const struct outline *line)
            span_given(outline_get(line, "leafUuid")) || span_is(type, "file-history-snapshot") ||
            ((span_is(type, "user") || span_is(type, "assistant")) &&
             span_type(outline_get(line, "message")) == JSON_OBJECT);
+}
+
+/* The copies of requests and the attachments are most of a file, and say early what they are. */
+static bool ignores(struct json_span line)
+{
+    struct json_span start = {line.start, line.length < START_BYTES ? line.length : START_BYTES};
+    struct json_span attached = span_get(span_from(start, "attachment"), "type");
+    struct json_span type = span_get(start, "type");
+    return (span_given(attached) && !span_is(attached, "queued_command")) ||
+           span_starts(type, "api-request") || span_is(type, "progress") ||
+           span_is(type, "file-history-snapshot");
 }
 
 static void identify(struct reading *reading, const struct outline *line)
@@ -67,7 +81,9 @@ static void read_prompt(struct reading *reading, const struct outline *holder,
     struct json_span kind = span_get(outline_get(holder, "origin"), "kind");
     if (span_is(kind, "task-notification") || span_starts(text, "<task-notification>")) {
         claude_read_notification(reading, text);
-        reading_prompt(reading, NULL, false);
+        /* That of a task which died with an earlier process is not sent to the model. */
+        if (!span_true(outline_get(holder, "queueTranscriptOnly")))
+            reading_prompt(reading, NULL, false);
         return;
     }
     bool typed = span_given(kind) ? span_is(kind, "human")
@@ -96,7 +112,7 @@ static bool is_interruption(const struct outline *line, struct json_span text)
 static void read_user(struct reading *reading, const struct outline *line)
 {
     struct transcript *transcript = reading->transcript;
-    struct blocks blocks = blocks_of(span_get(outline_get(line, "message"), "content"));
+    struct blocks blocks = blocks_in(outline_get(line, "message"), "content");
     reading_stamp(reading, line);
     if (blocks.results > 0) {
         reading_confirm(reading);
@@ -109,8 +125,12 @@ static void read_user(struct reading *reading, const struct outline *line)
             reading_end_turn(reading, TURN_INTERRUPTED);
     } else if (blocks.results > 0) {
         transcript->turn = transcript->turn == TURN_IDLE ? TURN_WORKING : transcript->turn;
+    } else if (span_starts(blocks.text, "<bash-stdout>") &&
+               span_given(outline_get(line, "turnOrigin"))) {
+        /* Newer versions send the output of a shell command on to the model. */
+        reading_prompt(reading, NULL, true);
     } else if (!read_local_command(reading, blocks.text) && !is_aside(line, blocks.text)) {
-        reading_end_turn(reading, TURN_IDLE);
+        reading_tools(reading, -transcript->memo.open_tools);
         read_prompt(reading, line, blocks.text);
         reading_name(reading, &transcript->permission_mode, outline_get(line, "permissionMode"));
     }
@@ -119,24 +139,21 @@ static void read_user(struct reading *reading, const struct outline *line)
 static void read_assistant(struct reading *reading, const struct outline *line)
 {
     struct transcript *transcript = reading->transcript;
-    struct outline message;
-    if (!outline_take(&message, outline_get(line, "message")) &&
-        !span_true(outline_get(line, "isApiErrorMessage")))
-        return;
+    struct json_span message = outline_get(line, "message");
     reading_stamp(reading, line);
     if (span_true(outline_get(line, "isApiErrorMessage"))) {
         claude_read_error(reading, line);
         return;
     }
-    struct json_span model = outline_get(&message, "model");
-    if (span_is(model, "<synthetic>"))
+    struct json_span model = span_get(message, "model");
+    if (span_type(message) != JSON_OBJECT || span_is(model, "<synthetic>"))
         return;
     reading_name(reading, &transcript->model, model);
     transcript->turn = TURN_WORKING;
     if (span_true(outline_get(line, "isAbortedMidStream")))
         return;
-    struct json_span stop = outline_get(&message, "stop_reason");
-    int64_t calls = blocks_of(outline_get(&message, "content")).calls;
+    struct json_span stop = span_get(message, "stop_reason");
+    int64_t calls = blocks_in(message, "content").calls;
     reading_reply(reading);
     reading_tools(reading, calls);
     /* Each block of a message has a line, and those written while it streams have a null reason. */
@@ -152,9 +169,7 @@ static void read_system(struct reading *reading, const struct outline *line)
     struct transcript *transcript = reading->transcript;
     struct json_span subtype = outline_get(line, "subtype");
     if (span_is(subtype, "turn_duration")) {
-        struct json_span pending = outline_get(line, "pendingBackgroundAgentCount");
-        int64_t agents = json_int(span_parse(reading->arena, pending), 0);
-        transcript->subagents = agents > 0 ? agents : 0;
+        transcript->subagents = span_count(outline_get(line, "pendingBackgroundAgentCount"), 0);
         claude_empty_queue(reading);
         if (transcript->turn == TURN_WORKING)
             reading_end_turn(reading, TURN_IDLE);
@@ -173,7 +188,7 @@ static void read_attachment(struct reading *reading, const struct outline *line)
         !span_is(outline_get(&attachment, "type"), "queued_command"))
         return;
     reading_stamp(reading, line);
-    read_prompt(reading, &attachment, blocks_of(outline_get(&attachment, "prompt")).text);
+    read_prompt(reading, &attachment, blocks_in(object, "prompt").text);
 }
 
 static void fold(struct reading *reading, const struct outline *line)
@@ -202,4 +217,4 @@ static void fold(struct reading *reading, const struct outline *line)
         claude_empty_queue(reading);
 }
 
-const struct format claude_format = {recognises, identify, fold};
+const struct format claude_format = {recognises, ignores, identify, fold};

@@ -78,8 +78,8 @@ void claude_read_tool_result(struct reading *reading, struct json_span span)
     transcript->subagents += span_is(outline_get(&result, "status"), "async_launched");
     struct json_span due = outline_get(&result, "scheduledFor");
     if (span_given(due)) {
-        int64_t due_ms = json_int(span_parse(reading->arena, due), 0);
-        transcript->wakeup_ms = due_ms > 0 && due_ms < CLOCK_END_MS ? due_ms : 0;
+        int64_t due_ms = span_count(due, 0);
+        transcript->wakeup_ms = due_ms < CLOCK_END_MS ? due_ms : 0;
     }
 }
 

@@ -13,6 +13,27 @@ static bool recognises(const struct outline *line)
             span_is(type, "response_item") || span_is(type, "turn_context"));
 }
 
+static bool is_prompt_item(struct json_span event)
+{
+    return span_is(span_get(span_from(event, "item"), "type"), "UserMessage");
+}
+
+/* Events repeat what the items hold, at the same length. */
+static bool ignores(struct json_span line)
+{
+    struct json_span type = span_get(line, "type"), payload = span_from(line, "payload");
+    if (span_is(type, "world_state") || span_is(type, "token_usage_record") ||
+        span_is(type, "compacted"))
+        return true;
+    struct json_span kind = span_get(payload, "type");
+    if (span_is(kind, "message"))
+        return span_is(span_get(payload, "role"), "developer");
+    if (span_is(kind, "item_completed"))
+        return !is_prompt_item(payload);
+    return span_is(kind, "thread_settings_applied") || span_is(kind, "agent_reasoning") ||
+           span_is(kind, "exec_command_end") || span_is(kind, "patch_apply_end");
+}
+
 /* Only the first session_meta: a fork copies its parent's in after its own. */
 static void identify(struct reading *reading, const struct outline *line)
 {
@@ -77,21 +98,23 @@ static const char *token_in(struct reading *reading, struct json_span content)
     return token;
 }
 
-static void read_call(struct reading *reading, const struct outline *call)
+static void read_call(struct reading *reading, struct json_span call)
 {
     struct arena *arena = reading->arena;
-    struct json_span arguments = outline_get(call, "arguments");
     reading_tools(reading, 1);
-    if (span_is(outline_get(call, "name"), "update_plan") && arguments.length <= PLAN_BYTES_MAX) {
+    if (!span_is(span_get(call, "name"), "update_plan"))
+        return;
+    struct json_span arguments = span_get(call, "arguments");
+    if (arguments.length <= PLAN_BYTES_MAX) {
         struct json plan = json_of(arena, json_bytes(arena, span_parse(arena, arguments)));
         reading->transcript->open_todos = todos_open(json_get(plan, "plan"));
     }
 }
 
-static void read_item(struct reading *reading, const struct outline *line,
-                      const struct outline *item)
+static void read_item(struct reading *reading, const struct outline *line, struct json_span item)
 {
-    struct json_span type = outline_get(item, "type"), role = outline_get(item, "role");
+    struct json_span type = span_get(item, "type");
+    struct json_span role = span_is(type, "message") ? span_get(item, "role") : type;
     if (span_is(type, "function_call") || span_is(type, "custom_tool_call") ||
         span_is(type, "local_shell_call")) {
         read_output(reading, line);
@@ -104,7 +127,7 @@ static void read_item(struct reading *reading, const struct outline *line,
                span_is(type, "web_search_call")) {
         read_output(reading, line);
     } else if (span_is(role, "user")) {
-        const char *token = token_in(reading, outline_get(item, "content"));
+        const char *token = token_in(reading, span_from(item, "content"));
         if (token) {
             stamp(reading, line);
             reading_prompt(reading, token, false);
@@ -112,30 +135,29 @@ static void read_item(struct reading *reading, const struct outline *line,
     }
 }
 
-static void read_start(struct reading *reading, const struct outline *event)
+static void read_start(struct reading *reading, struct json_span event)
 {
     struct memo *memo = &reading->transcript->memo;
     reading_end_turn(reading, TURN_WORKING);
     memo->snapshot = memo->turn_id = NULL;
-    reading_name(reading, &memo->turn_id, outline_get(event, "turn_id"));
+    reading_name(reading, &memo->turn_id, span_get(event, "turn_id"));
 }
 
-static void read_event(struct reading *reading, const struct outline *line,
-                       const struct outline *event)
+static void read_event(struct reading *reading, const struct outline *line, struct json_span event)
 {
-    struct json_span type = outline_get(event, "type");
-    struct outline item;
+    struct json_span type = span_get(event, "type");
+    struct outline completion;
     if (span_is(type, "token_count")) {
         codex_read_usage(reading, line, event);
     } else if (span_is(type, "item_completed")) {
-        if (!outline_take(&item, outline_get(event, "item")) ||
-            !span_is(outline_get(&item, "type"), "UserMessage"))
+        if (!is_prompt_item(event))
             return;
         stamp(reading, line);
-        reading_prompt(reading, token_in(reading, outline_get(&item, "content")), true);
+        reading_prompt(reading, token_in(reading, span_from(span_from(event, "item"), "content")),
+                       true);
     } else if (span_is(type, "user_message")) {
         stamp(reading, line);
-        reading_prompt(reading, reading_token(reading, outline_get(event, "message")), true);
+        reading_prompt(reading, reading_token(reading, span_get(event, "message")), true);
     } else if (span_is(type, "agent_message")) {
         read_output(reading, line);
     } else if (span_is(type, "task_started") || span_is(type, "turn_started")) {
@@ -143,9 +165,10 @@ static void read_event(struct reading *reading, const struct outline *line,
         read_start(reading, event);
     } else if (span_is(type, "task_complete") || span_is(type, "turn_complete")) {
         stamp(reading, line);
-        codex_read_completion(reading, event);
+        outline_take(&completion, event);
+        codex_read_completion(reading, &completion);
     } else if (span_is(type, "turn_aborted")) {
-        bool by_owner = span_is(outline_get(event, "reason"), "interrupted");
+        bool by_owner = span_is(span_get(event, "reason"), "interrupted");
         stamp(reading, line);
         reading_end_turn(reading, by_owner ? TURN_INTERRUPTED : TURN_IDLE);
     }
@@ -154,18 +177,15 @@ static void read_event(struct reading *reading, const struct outline *line,
 static void fold(struct reading *reading, const struct outline *line)
 {
     struct json_span type = outline_get(line, "type");
-    struct outline payload;
-    bool is_item = span_is(type, "response_item"), is_event = span_is(type, "event_msg");
+    struct json_span payload = outline_get(line, "payload");
+    struct outline context;
     identify(reading, line);
-    if ((!is_item && !is_event && !span_is(type, "turn_context")) ||
-        !outline_take(&payload, outline_get(line, "payload")))
-        return;
-    if (is_item)
-        read_item(reading, line, &payload);
-    else if (is_event)
-        read_event(reading, line, &payload);
-    else
-        read_context(reading, &payload);
+    if (span_is(type, "response_item"))
+        read_item(reading, line, payload);
+    else if (span_is(type, "event_msg"))
+        read_event(reading, line, payload);
+    else if (span_is(type, "turn_context") && outline_take(&context, payload))
+        read_context(reading, &context);
 }
 
-const struct format codex_format = {recognises, identify, fold};
+const struct format codex_format = {recognises, ignores, identify, fold};

@@ -5,7 +5,7 @@
 
 /* The payload of a token_count event. */
 void codex_read_usage(struct reading *reading, const struct outline *line,
-                      const struct outline *payload);
+                      struct json_span payload);
 
 /* The payload of a task_complete event. */
 void codex_read_completion(struct reading *reading, const struct outline *payload);

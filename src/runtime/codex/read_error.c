@@ -165,14 +165,12 @@ static void refuse(struct reading *reading, struct refusal refusal)
     reading_refuse(reading, transcript->memo.turn_id, refusal);
 }
 
-void codex_read_usage(struct reading *reading, const struct outline *line,
-                      const struct outline *payload)
+void codex_read_usage(struct reading *reading, const struct outline *line, struct json_span payload)
 {
     struct transcript *transcript = reading->transcript;
     struct memo *memo = &transcript->memo;
-    struct json_span usage = span_get(outline_get(payload, "info"), "total_token_usage");
-    struct json_span count = span_get(usage, "total_tokens");
-    int64_t total = json_int(span_parse(reading->arena, count), memo->total_tokens);
+    struct json_span usage = span_from(span_from(payload, "info"), "total_token_usage");
+    int64_t total = span_count(span_get(usage, "total_tokens"), memo->total_tokens);
     bool spent = total != memo->total_tokens;
     struct outline limits;
     memo->total_tokens = total;
@@ -180,7 +178,7 @@ void codex_read_usage(struct reading *reading, const struct outline *line,
         reading_confirm(reading);
         memo->snapshot = NULL;
     }
-    if (!outline_take(&limits, outline_get(payload, "rate_limits")) ||
+    if (!outline_take(&limits, span_get(payload, "rate_limits")) ||
         limits.whole.length > SNAPSHOT_BYTES_MAX)
         return;
     memo->snapshot = text_slice(reading->arena, limits.whole.start, limits.whole.length);
