@@ -1,0 +1,99 @@
+# Helpers for the real Claude Code: `load claude`. They add to live.bash. Each test has its own tag
+# at the mock, and starts with ~/api trusted, watched and armed, as its owner would have it.
+#
+#   start_claude PROMPT [FLAG...]   start it in a new window, in $PROJECT, and wait for its session file;
+#                                   sets $PANE $PID $SID.  "${CLAUDE_ENV[@]}" and $ROOT can be changed first
+#   answers MODE...                 how the mock answers the next prompts that do not say
+#   status;  verdict FILTER         its own status; jq on `rouse inspect` of its transcript
+#   in_tool                         a tool call's process is running
+#   wakes                           how many prompts of rouse's are in its transcript
+#   last_request FILTER             jq on the last request that offered tools
+#   told REGEX                      how many messages in the inbox match
+#   calm                            the three quiet minutes that a launch waits for
+#   resumes [WAKES]                 the newest entry ends `resumed`, after that many wakes in all
+#   untouched                       rouse has typed, launched and signalled nothing
+# shellcheck disable=SC2034 # the variables are for the files that load this one
+
+# shellcheck source=tests/live/live.bash
+source "${BASH_SOURCE[0]%/*}/live.bash"
+
+setup() { claude_setup; }
+
+claude_setup() {
+    live_setup
+    TAG=${SCRATCH##*.} MOCK=$BATS_FILE_TMPDIR ROOT=$HOME/.claude
+    listening "${ANTHROPIC_URL##*:}" || HOME=$MOCK SCRATCH=$MOCK start_anthropic
+    CLAUDE_ENV=("${CLIENT_ENV[@]}" ANTHROPIC_BASE_URL="$ANTHROPIC_URL/$TAG" CLAUDE_CODE_MAX_RETRIES=1
+        DISABLE_AUTOUPDATER=1 CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1)
+    trust "$HOME/.claude.json"
+    # A login that is kept in a variable is one that the owner's tmux server has too.
+    tmux new-session -d -s work -x 130 -y 40 -c "$HOME" \; \
+        set-environment -g CLAUDE_CODE_OAUTH_TOKEN sk-ant-oat01-dummy
+    rouse watch "$PROJECT"
+    rouse arm
+    # The tmux that rouse finds notes what it is asked to do.
+    printf '#!/bin/sh\necho "$*" >>%s\nexec %s "$@"\n' "$SCRATCH/tmux.log" "$(type -P tmux)" |
+        install -D /dev/stdin "$SCRATCH/spy/tmux"
+    touch "$SCRATCH/tmux.log"
+    ROUSE_ENV=(PATH="$SCRATCH/spy:$SCRATCH/bin:/usr/bin:/bin")
+}
+
+trust() {
+    jq -n --arg cwd "$PROJECT" '{hasCompletedOnboarding: true,
+        projects: {($cwd): {hasTrustDialogAccepted: true}}}' >"$1"
+}
+
+start_claude() {
+    PANE=$(open_pane "$PROJECT" "${CLAUDE_ENV[@]}" "$CLAUDE" --permission-mode manual \
+        --allowedTools 'Bash(python3:*)' "${@:2}" -- "$1")
+    PID=$(tmux display -p -t "$PANE" '#{pane_pid}')
+    await_session
+}
+
+await_session() {
+    wait_until jq -e .sessionId "$ROOT/sessions/$PID.json"
+    SID=$(jq -r .sessionId "$ROOT/sessions/$PID.json")
+}
+
+# After a launch: sets $PANE and $PID to the newest window's.
+follow_launch() {
+    read -r PANE PID < <(tmux list-panes -a -F '#{pane_id} #{pane_pid}' | sort -V | tail -n 1)
+}
+
+answers() { echo "$*" >"$MOCK/$TAG.mode"; }
+
+status() { jq -r '[.status, .waitingFor // empty] | join(": ")' "$ROOT/sessions/$PID.json"; }
+
+transcript() { echo "$ROOT"/projects/*/"$SID.jsonl"; }
+
+verdict() { rouse inspect "$(transcript)" --json | jq -r "$1"; }
+
+in_tool() { pgrep -P "$PID" -f 'shell-snapshots.*sleep' && is working verdict .state; }
+
+wakes() {
+    jq -s 'map(select(.type == "user" and (.message.content | tojson | contains("[rouse:"))))
+        | length' "$(transcript)"
+}
+
+last_request() { jq -src "map(select(.tools != [])) | last | $1" "$MOCK/$TAG.jsonl"; }
+
+told() { inbox 'map(select(tojson | test($pattern; "i"))) | length' --arg pattern "$1"; }
+
+newest() { queue ".entries | max_by(.id) | $1"; }
+
+calm() {
+    pressure normal
+    tick 61s 61s 61s
+}
+
+resumes() {
+    wait_until is "${1:-1}" wakes
+    tick_until is resumed newest .status
+    is "${1:-1}" wakes
+}
+
+untouched() {
+    refute grep -E 'send-keys|paste-buffer|new-window|new-session' "$SCRATCH/tmux.log"
+    is '[]' events 'map(select(.ev == "wake-started" or .ev == "reap-started"))'
+    is 0 wakes
+}

@@ -1,0 +1,279 @@
+#!/usr/bin/env bats
+# The real Claude Code, with nothing running but `rouse tick` in cron's environment.
+
+load claude
+
+# The client continues by itself over a minute after a reset. So that test's session is started
+# here, and waits while the others run.
+setup_file() {
+    claude_setup
+    start_claude 'work @@5h:2'
+    wait_until says 'Continuing automatically' screen "$PANE"
+    tick
+    declare -p SCRATCH HOME PROJECT STATE CONFIG HOST ROUSE_ENV MOCK TAG ROOT PANE PID SID |
+        sed 's/^declare/& -g/' >"$BATS_FILE_TMPDIR/waiting"
+}
+
+# The model has answered, nothing more happens in the next hour, and the owner has heard of the
+# stop (in these words) and of the recovery.
+woken_once_and_told() {
+    resumes
+    wait_until is idle verdict .state
+    is 1 inbox length
+    says "$1" inbox first
+    tick 31m 31m
+    is 1 wakes
+    is resumed entry .status
+    is 2 inbox length
+    says 'resumed|again|back' inbox last
+}
+
+# A sweep sees it at work, the kernel kills it, and a sweep sees that.
+oom_in_tool() {
+    wait_until in_tool
+    tick
+    kill -KILL "$PID"
+    wait_until gone "$PID"
+    oom_kill
+    tick 20s
+}
+
+came_back_with() {
+    follow_launch
+    is "$SID" jq -r .sessionId "$ROOT/sessions/$PID.json"
+    says "$1.*rouse:" last_request .messages
+}
+
+@test "a limit whose menu is still open is woken after the reset" {
+    start_claude 'work @@7d:200000'
+    wait_until is 'waiting: dialog open' status
+    wait_until says 'Stop and wait' screen "$PANE"
+    tick 0s 200000s
+    untouched
+
+    touch "$MOCK/$TAG.lifted"
+    tick 190s
+    woken_once_and_told limit
+}
+
+@test "an overload is retried, and a draft of two lines survives" {
+    start_claude 'work @@529'
+    wait_until is mute verdict .state
+    type_into "$PANE" $'half a thought\nand the other half'
+    wait_until says 'the other half' screen "$PANE"
+    tick 0s 130s
+    woken_once_and_told 'overload|529'
+    refute says 'half' last_request '.messages | map(select(.role == "user")) | last'
+    says '^❯.half a thought *$' screen "$PANE"
+    says '^  and the other half *$' screen "$PANE"
+}
+
+@test "killed for memory in a tool call, it comes back with its tmux server, folder, flags and root" {
+    ROOT="$HOME/other root"
+    mkdir "$ROOT"
+    trust "$ROOT/.claude.json"
+    rm "$HOME/.claude.json"
+    configure '.runtimes.claude.roots = ["~/other root"]'
+    CLAUDE_ENV+=(CLAUDE_CONFIG_DIR="$ROOT")
+    start_claude 'the word is quince @@tool:300' --model opus --disallowedTools WebFetch
+    oom_in_tool
+    calm
+    woken_once_and_told memory
+    came_back_with quince
+    is "$PROJECT" readlink "/proc/$PID/cwd"
+    says opus last_request .model
+    refute says WebFetch last_request .tools
+    says 'manual mode on' screen "$PANE"
+    refute grep -r sk-ant-oat01 "$STATE" "$SCRATCH/tmux.log"
+}
+
+@test "outside tmux it is woken through its socket" {
+    background /dev/null env -C "$PROJECT" TERM=xterm CLAUDE_CODE_OAUTH_TOKEN=sk-ant-oat01-dummy \
+        "${CLAUDE_ENV[@]}" python3 -c '
+import os, pty, sys
+pid, terminal = pty.fork()
+if pid == 0:
+    os.execv(sys.argv[1], sys.argv[1:])
+while os.read(terminal, 65536):
+    pass' "$CLAUDE" --permission-mode manual -- 'work @@529'
+    wait_until pgrep -P $!
+    PID=$(pgrep -P $!)
+    await_session
+    wait_until is mute verdict .state
+    tick 0s 130s
+    woken_once_and_told 'overload|529'
+    says '"kind":"peer"' grep -F '[rouse:' "$(transcript)"
+}
+
+@test "a launch that lands on the trust dialog types nothing, says so, and leaves no window" {
+    start_claude 'work @@tool:300'
+    oom_in_tool
+    echo '{"hasCompletedOnboarding": true}' >"$HOME/.claude.json"
+    calm
+    for attempt in 1 2 3; do
+        is "starting $attempt" entry '"\(.status) \(.attempts)"'
+        follow_launch
+        wait_until says 'trust this folder' screen "$PANE"
+        tick 130s
+        gone "$PID"
+        is 1 tmux display -p '#{session_windows}'
+        tick 250s
+    done
+    says '^gave-up:' entry .status
+    says 'trust this folder' inbox last
+    refute grep -E 'send-keys|paste-buffer' "$SCRATCH/tmux.log"
+}
+
+@test "shed at work under critical pressure, it comes back after calm and remembers" {
+    rouse arm reaper
+    start_claude 'the word is quince @@tool:300'
+    wait_until in_tool
+    tool=$(pgrep -P "$PID" -f sleep)
+    tick 0s 31m
+    pressure critical
+    tick 20s 61s
+    gone "$PID"
+    gone "$tool"
+    is '["pressure-shed"]' events 'map(select(.ev == "reaped").reason)'
+    says 'restart is queued' inbox last
+    tick 61s 61s 61s
+    is 'queued calm-ticks' entry '"\(.status) \(.heldBy)"'
+
+    calm
+    resumes
+    came_back_with quince
+}
+
+@test "reaped while parked at a weekly wall, it is launched after the reset" {
+    rouse arm reaper
+    start_claude 'the word is quince @@7d:300000'
+    wait_until says 'Stop and wait' screen "$PANE"
+    pressure moderate
+    tick 0s 46m 61s
+    gone "$PID"
+    is '["idle-reap"]' events 'map(select(.ev == "reaped").reason)'
+    calm
+    is 'limit queued 0' entry '"\(.cause) \(.status) \(.attempts)"'
+
+    touch "$MOCK/$TAG.lifted"
+    tick 300000s
+    resumes
+    came_back_with quince
+}
+
+@test "a draft behind the limit menu is neither reaped nor lost" {
+    rouse arm reaper
+    answers 7d:300000
+    start_claude 'work @@tool:300'
+    wait_until in_tool
+    type_into "$PANE" 'half a thought'
+    wait_until says 'half a thought' screen "$PANE"
+    pkill -s "$(pgrep -P "$PID" -f sleep)"
+    wait_until says 'Stop and wait' screen "$PANE"
+    refute says 'half a thought' screen "$PANE"
+    pressure moderate
+    tick 0s 46m 61s 61s 61s
+    alive "$PID"
+
+    touch "$MOCK/$TAG.lifted"
+    tick 300000s
+    resumes
+    wait_until says '^❯.half a thought *$' screen "$PANE"
+}
+
+@test "killed a third time in a day, it stays down and the owner is told once" {
+    answers tool:300 tool:300
+    start_claude 'work @@tool:300'
+    for revival in 1 2; do
+        oom_in_tool
+        calm
+        resumes $revival
+        follow_launch
+    done
+    oom_in_tool
+    calm
+    says '^gave-up:' newest .status
+    is 1 told requeue
+    tick 1h 1h
+    is 1 told requeue
+    is 2 wakes
+    is 1 tmux display -p '#{session_windows}'
+}
+
+@test "rouse shed interrupts the turn and ends it, and the work comes back" {
+    start_claude 'the word is quince @@tool:300'
+    wait_until in_tool
+    tick 0s 31m
+    says 'queued to come back' rouse shed
+    gone "$PID"
+    grep -q 'interrupted by user' "$(transcript)"
+    tick
+    calm
+    resumes
+    came_back_with quince
+}
+
+@test "a headless run comes back headless, if its peer asks for that" {
+    configure '.peers[0].resumeOnReap = true'
+    start_claude 'the word is quince @@tool:300' -p
+    oom_in_tool
+    calm
+    resumes
+    says 'quince.*rouse:' last_request .messages
+    is sdk-cli jq -rs 'map(select(.type == "assistant")) | last.entrypoint' "$(transcript)"
+    tick_until is 1 tmux display -p '#{session_windows}'
+}
+
+@test "a wait that the owner cancelled with Escape is left alone" {
+    start_claude 'work @@5h:600'
+    wait_until says 'Continuing automatically' screen "$PANE"
+    tick
+    tmux send-keys -t "$PANE" Escape
+    wait_until is true verdict .declined
+    tick 0s 15m 10m
+    untouched
+    is invalidated:declined entry .status
+}
+
+@test "a session that the owner left with /exit stays closed, even as the kernel kills another" {
+    start_claude 'work @@529'
+    wait_until is mute verdict .state
+    tick
+    submit "$PANE" /exit
+    wait_until gone "$PID"
+    oom_kill
+    tick 20s
+    calm
+    tick 10m
+    untouched
+    is invalidated:ended entry .status
+}
+
+@test "a permission prompt is told of and never answered" {
+    start_claude 'work @@perm'
+    wait_until is 'waiting: permission prompt' status
+    tick 0s 6m 1h
+    untouched
+    is 'waiting: permission prompt' status
+    is 1 told permission
+}
+
+@test "unarmed, rouse only logs what it would do" {
+    rouse disarm
+    start_claude 'work @@529'
+    wait_until is mute verdict .state
+    tick 0s 130s 10m
+    untouched
+    is 1 events 'map(select(.ev == "would-resume")) | length'
+}
+
+@test "a client that continues by itself is left alone" {
+    rig_teardown
+    # shellcheck source=/dev/null
+    source "$BATS_FILE_TMPDIR/waiting"
+    is 'limit queued' entry '"\(.cause) \(.status)"'
+    PATIENCE=150 wait_until is idle verdict .state
+    tick 0s 10m
+    untouched
+    is invalidated:progressed entry .status
+}

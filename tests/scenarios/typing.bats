@@ -1,0 +1,139 @@
+#!/usr/bin/env bats
+# Reaching a live Claude Code session when things change between two keys, and finding it at all.
+
+load ../support/agent
+
+setup() {
+    agent_setup
+    arm
+}
+
+# after_tmux WORD COMMAND: once, just after rouse has run tmux with that word. $PPID is rouse.
+after_tmux() {
+    install -D /dev/stdin "$SCRATCH/spy/tmux" <<END
+#!/bin/bash
+tmux() { $(type -P tmux) -u -S $SCRATCH/tmux.sock "\$@"; }
+$(type -P tmux) "\$@" || exit
+[[ \$* == *$1* ]] || exit 0
+rm "\$0"
+$2
+END
+    ROUSE_ENV=(PATH="$SCRATCH/spy:/usr/bin:/bin")
+}
+
+overloaded_with_draft() {
+    start_agent api 'work @@529'
+    draft "$PANE" 'half a thought'
+    tick
+    advance 130s
+}
+
+session_file() { echo "$HOME/.claude/sessions/$PID.json"; }
+
+edit_session_file() {
+    jq -c "$1" "$(session_file)" >"$SCRATCH/edited"
+    mv "$SCRATCH/edited" "$(session_file)"
+}
+
+@test "killed after it has stashed a draft, rouse goes on from there and the draft comes back" {
+    overloaded_with_draft
+    after_tmux C-s 'kill -KILL $PPID'
+    refute program resume-tick
+    wait_until is C-s keys api
+    tick 130s 10m
+    resumes api
+    is 'C-s paste Enter' keys api
+    says '^❯.half a thought$' screen "$PANE"
+}
+
+@test "killed after its paste, rouse pastes no second line and the draft is still in the stash" {
+    overloaded_with_draft
+    after_tmux paste-buffer 'kill -KILL $PPID'
+    refute program resume-tick
+    wait_until is 'C-s paste' keys api
+    tick 130s 10m
+    held api delivery-pending
+    owner_presses "$PANE" Enter
+    says '^❯.half a thought$' screen "$PANE"
+    resumes api
+}
+
+@test "killed after it has closed the limit menu, rouse presses no second Escape" {
+    start_agent api 'work @@7d:200000'
+    tick
+    advance 200190s
+    after_tmux Escape 'kill -KILL $PPID'
+    refute program resume-tick
+    wait_until is Escape keys api
+    tick 130s 10m
+    resumes api
+    is 'Escape paste Enter' keys api
+}
+
+@test "Enter is not pressed if the composer holds more than the pasted line" {
+    start_agent api 'work @@529'
+    after_tmux paste-buffer "tmux send-keys -t $PANE x"
+    tick 0s 130s
+    is 'paste x' keys api
+    says 'Enter was not pressed' logged wake-failed first.detail
+}
+
+@test "nothing is pasted into a dialog that opens after the first key" {
+    overloaded_with_draft
+    after_tmux C-s "tmux send-keys -t $PANE /model Enter"
+    tick
+    says 'Select model' screen "$PANE"
+    refute says paste keys api
+}
+
+@test "a pane in copy mode is taken out of it" {
+    start_agent api 'work @@529'
+    tmux copy-mode -t "$PANE"
+    tick 0s 130s
+    resumes api
+}
+
+@test "outside tmux, a session in bypass mode gets a message only if its settings accept one" {
+    SID=11111111-2222-4333-8444-555555555555
+    watch_peer api
+    background /dev/null env -C "$PROJECT" "$AGENT" --session-id $SID \
+        --dangerously-skip-permissions -- 'work @@529'
+    await_answer api
+    tick 0s 130s
+    held api unreachable
+    echo '{"crossSessionInbound": "accept"}' >"$HOME/.claude/settings.json"
+    tick
+    resumes api
+}
+
+@test "a session file whose pid now belongs to another process holds nothing" {
+    start_agent api 'work @@529'
+    edit_session_file '.procStart = "1"'
+    pressure critical
+    tick 0s 130s 1h 61s
+    untouched api
+}
+
+@test "a conversation that the owner sent to the background is not typed at in its old pane" {
+    start_agent api 'work @@529'
+    tick
+    edit_session_file '.parkedJobId = "1482b0c9"'
+    tick 130s
+    calm
+    untouched api
+    is invalidated:resume-uuid-stale entry .status
+}
+
+@test "a session file that cannot be read is not taken for a death" {
+    start_agent api 'work @@tool'
+    tick
+    echo '{"pid":' >"$(session_file)"
+    oom_kill
+    for _ in 1 2 3 4; do
+        advance 61s
+        run rouse tick
+    done
+    untouched api
+    is 0 logged died
+    says "$PID.json: not a session file" logged fault first.message
+}

@@ -1,0 +1,134 @@
+#include "runtime/claude/parts.h"
+#include "support/unit.h"
+
+static struct arena arena;
+
+static struct recipe recipe_of(const char *command)
+{
+    struct recipe recipe = {0};
+    recipe_take_flags(&arena, &recipe, claude_flags, text_split(&arena, command, ' '));
+    return recipe;
+}
+
+static const char *joined(struct strings words)
+{
+    return strings_join(&arena, words, " ");
+}
+
+START_TEST(flags_carry_over_without_selectors_or_the_prompt)
+{
+    static const char *const cases[][2] = {
+        {"hello --model opus world", "--model opus"},
+        {"--model=opus hello", "--model=opus"},
+        {"--session-id 1 -c --resume 2 --fork-session --verbose", "--verbose"},
+        {"--resume --verbose", "--verbose"},
+        {"--allowedTools Read Edit -c hello", "--allowedTools Read Edit"},
+        {"--add-dir a -- --no-such-flag", "--add-dir a"},
+        {"--append-system-prompt --be-brief", "--append-system-prompt --be-brief"},
+        {"-cp hello", ""},
+        {"-cdhooks hello", "-d hooks"},
+        {"-w feature --tmux=classic --name api", ""},
+        {"--settings s.json --mcp-config a.json b", "--settings s.json --mcp-config a.json b"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct recipe recipe = recipe_of(cases[i][0]);
+        ck_assert_pstr_eq(recipe.obstacle, NULL);
+        ck_assert_str_eq(joined(recipe.flags), cases[i][1]);
+    }
+}
+END_TEST
+
+START_TEST(what_cannot_be_repeated_is_named_and_its_value_is_not_kept)
+{
+    static const char *const cases[][2] = {
+        {"--api-key=secret", "unknown flag --api-key"},
+        {"--new --model secret", "unknown flag --new"},
+        {"-cZsecret", "unknown flag -Z"},
+        {"--settings {\"env\":\"secret\"}", "the value of --settings"},
+        {"--mcp-config a.json {secret}", "the value of --mcp-config"},
+        {"--mcp-config /dev/fd/63", "the value of --mcp-config"},
+        {"--plugin-url https://example.org/p.zip?key=secret", "the value of --plugin-url"},
+        {"--input-format stream-json", "it was started with --input-format"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct recipe recipe = recipe_of(cases[i][0]);
+        ck_assert_msg(text_starts(recipe.obstacle, cases[i][1]), "%s", cases[i][0]);
+        ck_assert_int_ne(sqlite3_strglob("*secret*", record_encode(&arena, &recipe_shape, &recipe)),
+                         0);
+    }
+}
+END_TEST
+
+START_TEST(settings_carry_over_and_credentials_only_by_name)
+{
+    struct recipe recipe = {0};
+    recipe_take_variables(
+        &arena, &recipe, claude_variable_fate,
+        STRINGS(&arena, "PATH=/bin", "LC_TIME=C", "ANTHROPIC_MODEL=opus",
+                "CLAUDE_CODE_MAX_OUTPUT_TOKENS=9", "CLAUDE_CODE_API_KEY_HELPER_TTL_MS=9",
+                "http_proxy=http://proxy:3128", "ANTHROPIC_API_KEY=x", "CLAUDE_CODE_OAUTH_TOKEN=x",
+                "ANTHROPIC_CUSTOM_HEADERS=x", "ANTHROPIC_BASE_URL=https://me:x@example.org",
+                "HTTPS_PROXY=me:x@proxy:3128", "ANTHROPIC_AUTH_TOKEN=", "GITHUB_TOKEN=x",
+                "CLAUDE_CODE_SESSION_ID=1", "TMUX_PANE=%1", "no equals sign"));
+    ck_assert_str_eq(joined(recipe.variables),
+                     "PATH=/bin LC_TIME=C ANTHROPIC_MODEL=opus CLAUDE_CODE_MAX_OUTPUT_TOKENS=9 "
+                     "CLAUDE_CODE_API_KEY_HELPER_TTL_MS=9 http_proxy=http://proxy:3128");
+    ck_assert_str_eq(joined(recipe.credentials),
+                     "ANTHROPIC_API_KEY CLAUDE_CODE_OAUTH_TOKEN ANTHROPIC_CUSTOM_HEADERS "
+                     "ANTHROPIC_BASE_URL HTTPS_PROXY");
+}
+END_TEST
+
+START_TEST(the_permission_mode_is_the_last_recorded)
+{
+    static const char *const cases[][3] = {
+        {"--dangerously-skip-permissions", "plan", "--permission-mode plan"},
+        {"--permission-mode auto --verbose", "default", "--verbose --permission-mode default"},
+        {"--permission-mode=bypassPermissions", "acceptEdits", "--permission-mode acceptEdits"},
+        {"", "bypassPermissions", "--permission-mode bypassPermissions"},
+        {"", "--something-new", "--permission-mode default"},
+        {"--permission-mode plan", NULL, "--permission-mode plan"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct recipe recipe = recipe_of(cases[i][0]);
+        struct transcript transcript = {.permission_mode = cases[i][1]};
+        struct resumption resumption = {
+            .session_id = "id", .recipe = &recipe, .transcript = &transcript, .prompt = "go"};
+        ck_assert_str_eq(joined(claude_resume_arguments(&arena, &resumption)),
+                         text_format(&arena, "--resume id %s -- go", cases[i][2]));
+    }
+}
+END_TEST
+
+START_TEST(a_job_stays_headless_and_a_command_brings_its_own_flags)
+{
+    struct recipe recipe = recipe_of("-p --model opus");
+    struct resumption resumption = {.session_id = "id",
+                                    .recipe = &recipe,
+                                    .transcript = &(struct transcript){0},
+                                    .job = true,
+                                    .own_command = true};
+    ck_assert_str_eq(joined(claude_resume_arguments(&arena, &resumption)), "--resume id --print");
+}
+END_TEST
+
+START_TEST(the_default_root_is_named_only_if_the_session_named_it)
+{
+    struct recipe recipe = {.variables = STRINGS(&arena, "HOME=/home/dev")};
+    ck_assert_pstr_eq(claude_root_variable(&arena, "/home/dev/.claude", &recipe), NULL);
+    ck_assert_pstr_eq(claude_root_variable(&arena, "/work", &recipe), "CLAUDE_CONFIG_DIR=/work");
+    LIST_ADD(&arena, &recipe.variables, "CLAUDE_CONFIG_DIR=.claude");
+    ck_assert_pstr_eq(claude_root_variable(&arena, "/home/dev/.claude", &recipe),
+                      "CLAUDE_CONFIG_DIR=/home/dev/.claude");
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    return SUITE_OF("recipe", flags_carry_over_without_selectors_or_the_prompt,
+                    what_cannot_be_repeated_is_named_and_its_value_is_not_kept,
+                    settings_carry_over_and_credentials_only_by_name,
+                    the_permission_mode_is_the_last_recorded,
+                    a_job_stays_headless_and_a_command_brings_its_own_flags,
+                    the_default_root_is_named_only_if_the_session_named_it);
+}
