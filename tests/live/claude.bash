@@ -3,6 +3,7 @@
 #
 #   start_claude PROMPT [FLAG...]   start it in a new window, in $PROJECT, and wait for its session file;
 #                                   sets $PANE $PID $SID.  "${CLAUDE_ENV[@]}" and $ROOT can be changed first
+#   follow_launch                   point $PANE and $PID at the newest window
 #   answers MODE...                 how the mock answers the next prompts that do not say
 #   status;  verdict FILTER         its own status; jq on `rouse inspect` of its transcript
 #   in_tool                         a tool call's process is running
@@ -55,7 +56,6 @@ await_session() {
     SID=$(jq -r .sessionId "$ROOT/sessions/$PID.json")
 }
 
-# After a launch: sets $PANE and $PID to the newest window's.
 follow_launch() {
     read -r PANE PID < <(tmux list-panes -a -F '#{pane_id} #{pane_pid}' | sort -V | tail -n 1)
 }

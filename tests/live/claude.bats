@@ -6,12 +6,14 @@ load claude
 # The client continues by itself over a minute after a reset. So that test's session is started
 # here, and waits while the others run.
 setup_file() {
+    local home=$HOME
     claude_setup
     start_claude 'work @@5h:2'
     wait_until says 'Continuing automatically' screen "$PANE"
     tick
     declare -p SCRATCH HOME PROJECT STATE CONFIG HOST ROUSE_ENV MOCK TAG ROOT PANE PID SID |
         sed 's/^declare/& -g/' >"$BATS_FILE_TMPDIR/waiting"
+    HOME=$home
 }
 
 # The model has answered, nothing more happens in the next hour, and the owner has heard of the
@@ -103,6 +105,19 @@ while os.read(terminal, 65536):
     tick 0s 130s
     woken_once_and_told 'overload|529'
     says '"kind":"peer"' grep -F '[rouse:' "$(transcript)"
+}
+
+@test "a small pane gets the line too, by a paste or else by the socket" {
+    local -A origin=([12]=human [8]=peer)
+    for rows in 12 8; do
+        start_claude 'work @@529'
+        wait_until is mute verdict .state
+        tmux resize-window -t "$PANE" -x 50 -y $rows
+        wait_until says '^(─){50}$' screen "$PANE"
+        tick 0s 130s
+        resumes
+        says "\"kind\":\"${origin[$rows]}\"" grep -F '[rouse:' "$(transcript)"
+    done
 }
 
 @test "a launch that lands on the trust dialog types nothing, says so, and leaves no window" {

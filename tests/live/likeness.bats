@@ -114,3 +114,12 @@ reaches() {
         reaches 'prompt Bash result reply prompt Bash result interrupt' shell
     done
 }
+
+@test "rouse has a rule for every flag in the client's help" {
+    flags=$(bare "$CLAUDE" --help | grep -oE '^  -[-a-zA-Z]+(, -[-a-zA-Z]+)?' | tr -d ,)
+    [[ $flags == *--permission-mode* ]]
+    for flag in $flags; do
+        [[ $flag =~ ^(-h|--help|-v|--version)$ ]] ||
+            says "\"$flag\"" cat "$REPO/src/runtime/claude/flags.c"
+    done
+}

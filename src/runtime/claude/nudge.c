@@ -4,9 +4,13 @@
  * short: a later try finds the composer empty, and goes on from there.
  */
 #include "runtime/claude/parts.h"
+#include "runtime/rows.h"
 #include "runtime/typing.h"
 
 #include <string.h>
+
+/* In a shorter pane the end of a pasted line is out of sight, so the paste cannot be checked. */
+enum { PANE_MIN_ROWS = 12 };
 
 static enum hindrance screen_hindrance(const struct target *target, enum live_status status,
                                        struct claude_screen screen)
@@ -32,7 +36,7 @@ static struct approach choose(struct arena *arena, const struct target *target)
         return (struct approach){ROUTE_NONE, HINDRANCE_UNREACHABLE};
     if (target->transcript->queued_token)
         return (struct approach){ROUTE_NONE, HINDRANCE_PENDING};
-    if (target->view)
+    if (target->view && screen_rows(arena, target->view).count >= PANE_MIN_ROWS)
         return (struct approach){
             ROUTE_PASTE,
             screen_hindrance(target, live->status, claude_screen_parse(arena, target->view))};
