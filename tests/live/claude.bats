@@ -89,6 +89,29 @@ came_back_with() {
     refute grep -r sk-ant-oat01 "$STATE" "$SCRATCH/tmux.log"
 }
 
+@test "it comes back in the permission mode that it last had, and no wider" {
+    mkdir "$ROOT"
+    echo '{"skipDangerousModePermissionPrompt": true}' >"$ROOT/settings.json"
+    CLAUDE_ENV+=(IS_SANDBOX=1) # or root may not bypass
+    start_claude 'work @@tool:300' --dangerously-skip-permissions
+    oom_in_tool
+    calm
+    resumes
+    follow_launch
+    wait_until says 'bypass permissions on' screen "$PANE"
+
+    for mode in auto manual; do
+        tmux send-keys -t "$PANE" BTab
+        wait_until says "$mode mode on" screen "$PANE"
+    done
+    submit "$PANE" 'more @@tool:300'
+    oom_in_tool
+    calm
+    resumes 2
+    follow_launch
+    wait_until says 'manual mode on' screen "$PANE"
+}
+
 @test "outside tmux it is woken through its socket" {
     background /dev/null env -C "$PROJECT" TERM=xterm CLAUDE_CODE_OAUTH_TOKEN=sk-ant-oat01-dummy \
         "${CLAUDE_ENV[@]}" python3 -c '

@@ -18,6 +18,7 @@ $(type -P tmux) "\$@" || exit
 rm "\$0"
 $2
 END
+    # shellcheck disable=SC2034 # read by `program`
     ROUSE_ENV=(PATH="$SCRATCH/spy:/usr/bin:/bin")
 }
 
