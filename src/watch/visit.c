@@ -120,7 +120,8 @@ static bool note_dead(struct round *round, struct arena *arena, struct observati
     }
     /* It ran again between two sweeps, so how it died before says nothing of how it ended now. */
     if (seen->before && session->death &&
-        session->transcript.prompt_ms > seen->before->transcript.prompt_ms)
+        (session->transcript.prompt_ms > seen->before->transcript.prompt_ms ||
+         !text_equal(session->transcript.token, seen->before->transcript.token)))
         session->death = DEATH_ENDED;
     return false;
 }

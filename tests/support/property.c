@@ -35,8 +35,9 @@ bool random_chance(Random *random, int percent)
 void check_property(void (*property)(Random *), int rounds)
 {
     const char *chosen = getenv("SEED");
-    uint64_t first = chosen ? strtoull(chosen, NULL, 10) : 1;
-    uint64_t last = chosen ? first : (uint64_t)rounds;
+    char *rest = NULL;
+    uint64_t first = chosen ? strtoull(chosen, &rest, 10) : 1;
+    uint64_t last = chosen && *rest != '-' ? first : (uint64_t)rounds;
     uint64_t *seed =
         mmap(NULL, sizeof *seed, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     ck_assert(seed != MAP_FAILED);

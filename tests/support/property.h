@@ -3,7 +3,8 @@
  *     static void round_trips(Random *random) { ... random_between(random, 0, 99) ... }
  *     START_TEST(any_number_round_trips) { check_property(round_trips, 1000); } END_TEST
  *
- * The seeds are 1 to `rounds`. A failure or a crash prints its seed; SEED=N runs only that one. */
+ * The seeds are 1 to `rounds`. A failure or a crash prints its seed; SEED=N runs only that one,
+ * and SEED=N- goes on from it. */
 #ifndef TESTS_PROPERTY_H
 #define TESTS_PROPERTY_H
 
