@@ -11,6 +11,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 /* For a client that stops reading. */
@@ -151,12 +152,22 @@ static int explain_usage(const char *argument)
     return asked ? 0 : EX_USAGE;
 }
 
+/* busybox gives no PATH_INFO for a path that ends in a slash. */
+static const char *requested_path(struct arena *arena)
+{
+    const char *path = text_or(getenv("PATH_INFO"), "");
+    const char *uri = getenv("REQUEST_URI"), *script = getenv("SCRIPT_NAME");
+    if (*path || !script || !text_starts(uri, script))
+        return path;
+    return text_slice(arena, uri + strlen(script), strcspn(uri + strlen(script), "?"));
+}
+
 int cgi_main(int argc, char **argv)
 {
     struct arena arena = {0};
     struct cgi_variables variables = {
         .method = getenv("REQUEST_METHOD"),
-        .path = getenv("PATH_INFO"),
+        .path = requested_path(&arena),
         .query = getenv("QUERY_STRING"),
         .authorization = getenv("HTTP_AUTHORIZATION"),
         .last_event_id = getenv("HTTP_LAST_EVENT_ID"),

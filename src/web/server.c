@@ -15,7 +15,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define CGI_PATH "/cgi-bin/rouse.cgi"
+/* The only name that busybox also runs for a path that ends in a slash. */
+#define CGI_PATH "/cgi-bin/index.cgi"
 
 enum { CONNECTIONS_MAX = 100 };
 
