@@ -145,6 +145,8 @@ bool config_parse(struct arena *arena, const char *path, const char *text, size_
     struct error cause;
     struct json root;
     size_t mark = text_starts(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    if (text_starts(text, "\xff\xfe") || text_starts(text, "\xfe\xff"))
+        return fail(err, EX_CONFIG, "%s: it is UTF-16; save it as UTF-8", path);
     bool blank = mark + strspn(text + mark, " \t\r\n") == length;
     if (!blank &&
         !(json_parse(arena, text + mark, length - mark, &root, &cause) &&

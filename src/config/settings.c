@@ -177,7 +177,7 @@ void settings_reset(const struct setting *keys, void *record)
     }
 }
 
-enum { SPELLING_MAX = 64 };
+enum { SPELLING_MAX = 64, SLIP_MAX = 2 };
 
 static size_t least(size_t a, size_t b)
 {
@@ -202,7 +202,7 @@ static size_t distance(const char *key, const char *word)
     return row[length];
 }
 
-const char *settings_nearest(const struct setting *keys, const char *word)
+static const char *nearest_key(const struct setting *keys, const char *word)
 {
     const char *nearest = keys->key;
     for (const struct setting *setting = keys; setting->key; setting++) {
@@ -210,4 +210,27 @@ const char *settings_nearest(const struct setting *keys, const char *word)
             nearest = setting->key;
     }
     return nearest;
+}
+
+static const char *path_to_key(struct arena *arena, const struct setting *keys, const char *word)
+{
+    for (const struct setting *setting = keys; setting->key; setting++) {
+        if (distance(setting->key, word) == 0)
+            return setting->key;
+        const char *rest = setting->keys ? path_to_key(arena, setting->keys, word) : NULL;
+        const char *item = setting->kind == SETTING_PEERS    ? "[]"
+                           : setting->kind == SETTING_TOPICS ? ".NAME"
+                                                             : "";
+        if (rest)
+            return text_format(arena, "%s%s.%s", setting->key, item, rest);
+    }
+    return NULL;
+}
+
+const char *settings_meant(struct arena *arena, const struct setting *keys, const char *word)
+{
+    const char *nearest = nearest_key(keys, word);
+    return distance(nearest, word) <= SLIP_MAX
+               ? nearest
+               : text_or(path_to_key(arena, config_settings, word), nearest);
 }

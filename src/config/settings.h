@@ -39,5 +39,8 @@ extern const struct setting config_settings[];
 /* Fills in the default of every flag and number. */
 void settings_reset(const struct setting *keys, void *record);
 
-/* The key of the table that is spelt most like `word`. */
-const char *settings_nearest(const struct setting *keys, const char *word);
+/*
+ * For a word that is no key of the table: the key that is spelt most like it, or, if none comes
+ * close and the word is a key elsewhere, that key's whole path.
+ */
+const char *settings_meant(struct arena *arena, const struct setting *keys, const char *word);

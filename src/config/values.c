@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 enum { KEY_SHOWN_BYTES = 64, ITEMS_MAX = 2000 };
 
@@ -89,6 +90,10 @@ static bool read_url(struct place place, const char **url, struct error *err)
 static bool read_path(struct place place, bool resolve, const char **path, struct error *err)
 {
     const char *text = json_bytes(place.arena, place.value);
+    /* A path saved in another encoding would name a folder that nobody works in. */
+    if (text && !text_equal(text, text_valid(place.arena, text)) &&
+        access(path_expand(place.arena, text), F_OK) != 0)
+        return wanted(place, "UTF-8 text; save the file as UTF-8", err);
     if (!text_starts(text, "/") && !text_starts(text, "~/") && !text_equal(text, "~"))
         return wanted(place, "a path that starts with / or ~/", err);
     *path = resolve ? path_resolve(place.arena, text) : path_expand(place.arena, text);
@@ -242,7 +247,7 @@ static bool read_object(struct place place, const struct setting *keys, void *re
             continue;
         if (!setting->key)
             return fail(err, EX_CONFIG, "unknown key %s; did you mean %s?", member.name,
-                        settings_nearest(keys, key));
+                        settings_meant(place.arena, keys, key));
         if (!check_once(place, member, err) || !read_value(member, setting, record, err))
             return false;
     }

@@ -1,0 +1,61 @@
+#!/usr/bin/env bats
+# Every command is explained, in --help and in the man page. tests/unit/settings_test.c does the
+# same for the config's keys.
+
+load ../support/rouse
+
+commands() { rouse --help | awk '/^Examples/ { exit } /^  [a-z]/ { print $1 }'; }
+
+# completions WORD... prints what bash offers for the last word.
+# shellcheck disable=SC2016 # the script is for the inner shell
+completions() {
+    bare bash -c 'source "$1"; COMP_WORDS=("${@:2}"); COMP_CWORD=$(($# - 2))
+        _rouse "$2" "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[*]}"' \
+        bash "$REPO/packaging/completion.bash" "$ROUSE_BIN/rouse" "$@"
+}
+
+@test "the list of commands is complete" {
+    declared=$(grep -o 'command_[a-z_]*' "$REPO/src/cli/commands.h" | cut -d_ -f2- | tr _ - | sort)
+    is "$(grep -vx launcher <<<"$declared")" sort <(commands)
+}
+
+@test "every command has an example in its help, and an entry in the man page" {
+    entries=$(sed -n '/^\.TP/ { n; s/\\-/-/g; p }' "$REPO/man/rouse.1" | cut -d' ' -f2)
+    for command in $(commands); do
+        help=$(rouse "$command" --help)
+        says "^usage: rouse $command" echo "$help"
+        says "rouse $command( |$)" sed -n '/^Examples\?:/,/^Options:/p' <<<"$help"
+        says "^$command$" echo "$entries"
+    done
+}
+
+@test "every program tells its version" {
+    for source in "$REPO"/bin/*.c; do
+        name=$(basename "$source" .c)
+        [[ $name == rouse.cgi ]] || is "rouse $(<"$REPO/VERSION")" program "$name" --version
+    done
+}
+
+@test "the man pages are well formed" {
+    is '' mandoc -T lint -W warning "$REPO"/man/*
+}
+
+@test "the example config is accepted by rouse and by the schema, and a misspelt one by neither" {
+    validate() { /usr/bin/python3 -m jsonschema -i "$CONFIG" "$REPO/state-schema/config.schema.json"; }
+    awk '/^```/ { inside = /json/; next } inside' "$REPO/docs/config.md" >"$CONFIG"
+    is team jq -r '.peers[0].topic' "$CONFIG"
+    rouse sweep --dry-run
+    validate
+    configure '.monitoring.resumeQueue.dryrun = true'
+    run -78 rouse sweep --dry-run
+    refute validate
+}
+
+@test "bash completes commands, verbs, options and their values" {
+    is 'doctor' completions doc
+    is 'install remove show' completions schedule ''
+    is 'requeue resume' completions queue re
+    is '--no-test --no-schedule --no-arm' completions setup --no
+    is 'telegram' completions setup --channel t
+    is '' completions watch ''
+}

@@ -1,0 +1,119 @@
+/* The manual, the man page and the schema say of every config key what the program does with it. */
+#include "base/file.h"
+#include "base/json.h"
+#include "config/settings.h"
+#include "support/unit.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static struct arena arena;
+
+static const char *contents(const char *path)
+{
+    struct error err;
+    const char *text = file_read(&arena, path, CONFIG_BYTES_MAX, NULL, &err);
+    ck_assert_msg(text, "%s", err.message);
+    return text;
+}
+
+/* What the table says of a key, as the pages write it; NULL where it has nothing to say. */
+static const char *default_of(const struct setting *setting, bool has_defaults)
+{
+    if (setting->kind == SETTING_FLAG)
+        return setting->fallback ? "true" : "false";
+    return setting->kind == SETTING_NUMBER && has_defaults
+               ? text_format(&arena, "%" PRId64, setting->fallback)
+               : NULL;
+}
+
+struct page {
+    const char *path;
+    const char *heading;               /* what starts a section */
+    const char *open, *close;          /* around a key that has an entry */
+    const char *before_default, *next; /* between it and its default, and that and its range */
+    const char *code[2];               /* around the name of a section's object */
+};
+
+/* The part of a page that tells of the keys of one object. */
+static const char *section_about(const struct page *page, const char *object)
+{
+    const char *text = contents(page->path);
+    const char *name = text_format(&arena, "%s%s%s", page->code[0], object, page->code[1]);
+    const char *start = strstr(text, name);
+    ck_assert_msg(start, "%s has no section about %s", page->path, object);
+    const char *end = strstr(start, page->heading);
+    return end ? text_slice(&arena, start, (size_t)(end - start)) : start;
+}
+
+static void check_page(const struct page *page, const char *text, const struct setting *keys,
+                       const char *prefix, bool has_defaults)
+{
+    for (const struct setting *setting = keys; setting->key; setting++) {
+        const char *name = text_format(&arena, "%s%s", prefix, setting->key);
+        if (setting->kind == SETTING_GROUP && !text_equal(prefix, "monitoring.")) {
+            check_page(page, text, setting->keys, text_format(&arena, "%s.", name), has_defaults);
+        } else if (setting->keys) {
+            check_page(page, section_about(page, name), setting->keys, "",
+                       setting->kind != SETTING_TOPICS);
+        } else {
+            const char *fallback = default_of(setting, has_defaults);
+            const char *entry = text_format(&arena, "%s%s%s", page->open, name, page->close);
+            if (fallback)
+                entry = text_format(&arena, "%s%s%s", entry, page->before_default, fallback);
+            if (fallback && setting->kind == SETTING_NUMBER)
+                entry = text_format(&arena, "%s%s%" PRId64 " to %" PRId64, entry, page->next,
+                                    setting->min, setting->max);
+            ck_assert_msg(strstr(text, entry), "%s lacks %s", page->path, entry);
+        }
+    }
+}
+
+START_TEST(the_pages_have_every_key_with_its_default_and_range)
+{
+    static const struct page pages[] = {
+        {"docs/config.md", "\n## ", "\n| `", "` |", " `", "` | ", {"`", "`"}},
+        {"man/rouse-config.5", "\n.SH ", ".TP\n\\fB", "\\fR", " (default ", "; ", {"\\fB", "\\fR"}},
+    };
+    for (size_t i = 0; i < COUNT_OF(pages); i++)
+        check_page(&pages[i], contents(pages[i].path), config_settings, "", true);
+}
+END_TEST
+
+static void check_schema(struct json object, const struct setting *keys, bool has_defaults)
+{
+    struct json properties = json_get(object, "properties");
+    int unclaimed = 0;
+    JSON_EACH (property, properties)
+        unclaimed++;
+    for (const struct setting *setting = keys; setting->key; setting++, unclaimed--) {
+        struct json property = json_get(properties, setting->key);
+        struct json_span stated = json_span(json_get(property, "default"));
+        const char *fallback = default_of(setting, has_defaults);
+        ck_assert_msg(property.document, "the schema lacks %s", setting->key);
+        ck_assert_msg(!fallback || text_equal(text_slice(&arena, stated.start, stated.length), fallback),
+                      "the schema's default of %s", setting->key);
+        ck_assert_msg(json_int(json_get(property, "minimum"), 0) == setting->min &&
+                          json_int(json_get(property, "maximum"), 0) == setting->max,
+                      "the schema's range of %s", setting->key);
+        if (setting->kind == SETTING_GROUP)
+            check_schema(property, setting->keys, has_defaults);
+        else if (setting->kind == SETTING_PEERS)
+            check_schema(json_get(property, "items"), setting->keys, true);
+        else if (setting->kind == SETTING_TOPICS)
+            check_schema(json_get(property, "additionalProperties"), setting->keys, false);
+    }
+    ck_assert_msg(unclaimed == 0, "the schema has a key too many beside %s", keys->key);
+}
+
+START_TEST(the_schema_has_the_same_keys_defaults_and_ranges)
+{
+    check_schema(json_of(&arena, contents("state-schema/config.schema.json")), config_settings, true);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    return SUITE_OF("settings", the_pages_have_every_key_with_its_default_and_range,
+                    the_schema_has_the_same_keys_defaults_and_ranges);
+}
