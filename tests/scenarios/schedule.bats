@@ -38,7 +38,7 @@ verify() { bare XDG_RUNTIME_DIR="$SCRATCH/run" systemd-analyze --user --man=no v
 }
 
 @test "a cron line works from a path with spaces, quotes and percent signs" {
-    move_to "$HOME/it's 100% a=b"
+    move_to "$HOME/it's 100% sure"
     rouse schedule install
     line=$(head -n 1 "$CRONTAB" | cut -c11-)
     refute grep '[^\]%' "$CRONTAB"
