@@ -318,6 +318,14 @@ static bool nudge(struct arena *arena, const struct target *target, enum route r
     return true;
 }
 
+static bool close_menu(struct arena *arena, const struct target *target, enum screen *screen,
+                       struct error *err)
+{
+    (void)arena, (void)err;
+    *screen = named(target->live->session_id)->screen = SCREEN_READY;
+    return true;
+}
+
 static bool record_recipe(struct arena *arena, const char *root, const struct live *live,
                           struct recipe *recipe, struct error *err)
 {
@@ -334,6 +342,7 @@ const struct runtime *runtime_of(enum runtime_id id)
                                              .read_screen = read_screen,
                                              .approach = approach,
                                              .nudge = nudge,
+                                             .close_menu = close_menu,
                                              .record_recipe = record_recipe};
     (void)id;
     return &simulated;
