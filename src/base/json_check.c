@@ -150,15 +150,30 @@ static bool check_item(struct checker *c)
     return peek(c) != closer || check_value_end(c);
 }
 
+/* What people most often bring from other languages. */
+static const char *hint(const struct checker *c, const char *text)
+{
+    const char *before = c->at;
+    while (before > text && isspace((unsigned char)before[-1]))
+        before--;
+    if (c->at == c->end)
+        return ", but the text ends";
+    if (peek(c) == '/' || peek(c) == '#')
+        return "; JSON has no comments";
+    if ((peek(c) == '}' || peek(c) == ']') && before > text && before[-1] == ',')
+        return "; remove the comma before it";
+    return "";
+}
+
 static bool locate(const struct checker *c, const char *text, struct error *err)
 {
     int line = 1, column = 1;
-    for (; text < c->at; text++) {
-        line += *text == '\n';
-        column = *text == '\n' ? 1 : column + (((unsigned char)*text & 0xc0) != 0x80);
+    for (const char *at = text; at < c->at; at++) {
+        line += *at == '\n';
+        column = *at == '\n' ? 1 : column + (((unsigned char)*at & 0xc0) != 0x80);
     }
     return fail(err, EX_DATAERR, "line %d, column %d: %s%s", line, column, c->problem,
-                c->at == c->end ? ", but the text ends" : "");
+                hint(c, text));
 }
 
 bool json_check(const char *text, size_t length, int *tokens, struct error *err)
