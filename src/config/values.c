@@ -72,10 +72,17 @@ static bool read_number(struct place place, const struct setting *setting, int64
     return true;
 }
 
+/* Bytes of another encoding, \u0000 and half a surrogate pair all come out as U+FFFD. */
+static bool is_garbled(struct place place)
+{
+    return strstr(text_or(json_text(place.arena, place.value), ""), "\xef\xbf\xbd") != NULL;
+}
+
 static bool read_text(struct place place, const char **text, struct error *err)
 {
     *text = json_bytes(place.arena, place.value);
-    return (*text && **text && text_equal(*text, text_one_line(place.arena, *text))) ||
+    return (*text && **text && !is_garbled(place) &&
+            text_equal(*text, text_one_line(place.arena, *text))) ||
            wanted(place, "one line of UTF-8 text, in quotes", err);
 }
 
@@ -91,8 +98,7 @@ static bool read_path(struct place place, bool resolve, const char **path, struc
 {
     const char *text = json_bytes(place.arena, place.value);
     /* A path saved in another encoding would name a folder that nobody works in. */
-    if (text && !text_equal(text, text_valid(place.arena, text)) &&
-        access(path_expand(place.arena, text), F_OK) != 0)
+    if (is_garbled(place) && access(path_expand(place.arena, text), F_OK) != 0)
         return wanted(place, "UTF-8 text; save the file as UTF-8", err);
     if (!text_starts(text, "/") && !text_starts(text, "~/") && !text_equal(text, "~"))
         return wanted(place, "a path that starts with / or ~/", err);

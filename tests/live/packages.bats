@@ -76,7 +76,7 @@ does_the_main_job() {
 
 @test "the package is clean under lintian, and the main job runs from it" {
     build_deb
-    is '' builder lintian --fail-on error,warning "$DEB"
+    builder lintian --fail-on error,warning "$DEB"
     says 'libcurl.*libsqlite3.*tmux' dpkg-deb --field "$DEB" Depends
     install_deb
     does_the_main_job

@@ -40,9 +40,9 @@ refused() {
 }
 
 @test "a syntax error names its line and column" {
-    refused '{\n  "watchAll": true,\n}' 'line 3, column 1'
+    refused '{\n  "watchAll": true,\n}' 'line 3, column 1: .*remove the comma'
     refused '\xef\xbb\xbf{\r\n\t"watchAll" true}' 'line 2, column 13'
-    refused '{\n  // all of them\n  "watchAll": true}' 'line 2, column 3'
+    refused '{\n  // all of them\n  "watchAll": true}' 'line 2, column 3: .*no comments'
     refused '{"watchAll": True}' 'line 1, column 14'
     refused '{"watchAll": true}\0{' 'line 1, column 19'
     refused '{"peers": [' 'line 1, column 12'
@@ -62,6 +62,7 @@ refused() {
     refused '{"monitoring": {"notices": {"ttlMs": 1500.5}}}' 'ttlMs must be a whole number'
     refused '{"peers": [{"cwd": "~/a"}, {"cwd": "work"}]}' 'peers\[1\].cwd must be a path'
     refused '{"peers": [{"cwd": "~/a", "topic": "tem"}]}' 'peers\[0\].topic: there is no "tem"'
+    refused '{"peers": [{"cwd": "~/a", "name": "a\\u0000"}]}' 'peers\[0\].name must be one line'
     refused '{"digestAt": "25:00"}' 'digestAt must be a time'
     refused '{"watchAll": true, "watchAll": false}' 'watchAll is given twice'
     refused '{"topics": {"t": {"type": "slack", "url": "hooks/SECRET"}}}' 'topics.t.url must be a URL'

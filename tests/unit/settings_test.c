@@ -91,7 +91,8 @@ static void check_schema(struct json object, const struct setting *keys, bool ha
         struct json_span stated = json_span(json_get(property, "default"));
         const char *fallback = default_of(setting, has_defaults);
         ck_assert_msg(property.document, "the schema lacks %s", setting->key);
-        ck_assert_msg(!fallback || text_equal(text_slice(&arena, stated.start, stated.length), fallback),
+        ck_assert_msg(!fallback ||
+                          text_equal(text_slice(&arena, stated.start, stated.length), fallback),
                       "the schema's default of %s", setting->key);
         ck_assert_msg(json_int(json_get(property, "minimum"), 0) == setting->min &&
                           json_int(json_get(property, "maximum"), 0) == setting->max,
@@ -108,7 +109,8 @@ static void check_schema(struct json object, const struct setting *keys, bool ha
 
 START_TEST(the_schema_has_the_same_keys_defaults_and_ranges)
 {
-    check_schema(json_of(&arena, contents("state-schema/config.schema.json")), config_settings, true);
+    check_schema(json_of(&arena, contents("state-schema/config.schema.json")), config_settings,
+                 true);
 }
 END_TEST
 
