@@ -59,6 +59,22 @@ void outbox_add(struct db *db, int64_t now, struct message message)
                    KEYS(KEY("kind", message_kind_names[message.kind]), KEY("loud", message.loud)));
 }
 
+void message_sent(struct db *db, int64_t now, struct message *message, size_t together)
+{
+    message->status = MESSAGE_SENT;
+    message->sent_ms = now;
+    message_record(db, now, message, EV_SENT,
+                   KEYS(KEY("attempt", message->attempts),
+                        KEY("catch_up", value_optional(together > 1 ? (int64_t)together : 0))));
+}
+
+struct strings outbox_topics(struct db *db, struct arena *arena)
+{
+    return db_strings(
+        db, arena,
+        SQL("SELECT topic FROM messages WHERE sent_ms = 0 GROUP BY topic ORDER BY min(id)"));
+}
+
 struct messages outbox_unsent(struct db *db, struct arena *arena, const char *topic)
 {
     struct messages messages = {0};

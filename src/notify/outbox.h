@@ -48,6 +48,12 @@ void message_record(struct db *db, int64_t now, struct message *message, enum ev
 /* Queues a message, given its topic, kind, text, loudness and covers (NULL for none). */
 void outbox_add(struct db *db, int64_t now, struct message message);
 
+/* Records that it went, in a request that carried `together` messages in all. */
+void message_sent(struct db *db, int64_t now, struct message *message, size_t together);
+
+/* The topics that have a backlog, the one with the oldest message first. */
+struct strings outbox_topics(struct db *db, struct arena *arena);
+
 /* The backlog, oldest first: of one topic, or of all for NULL. */
 struct messages outbox_unsent(struct db *db, struct arena *arena, const char *topic);
 

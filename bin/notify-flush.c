@@ -1,0 +1,6 @@
+#include "cli/notify.h"
+
+int main(int argc, char **argv)
+{
+    return notify_flush_main(argc, argv);
+}

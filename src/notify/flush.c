@@ -1,0 +1,65 @@
+#include "notify/flush.h"
+
+#include "base/clock.h"
+#include "host/gauge.h"
+#include "notify/channel.h"
+#include "notify/compose.h"
+#include "notify/drain.h"
+#include "notify/heartbeat.h"
+#include "notify/lane.h"
+#include "notify/timing.h"
+#include "store/faults.h"
+
+#define KEEP_MS (30 * DAY_MS)
+#define TEST_TIMEOUT_MS (15 * SECOND_MS)
+
+/* The first digest is the next one by the clock, unless that time has only just passed. */
+static void queue_digest(const struct context *ctx, const char *digest)
+{
+    struct notifier notifier = notifier_load(ctx->db, ctx->arena);
+    if (notifier.digest_ms ||
+        daily_time_has_come(ctx->config.digest_at, ctx->now - HOUR_MS, ctx->now))
+        compose_note(ctx,
+                     (struct message){.topic = LIFELINE, .kind = MESSAGE_DIGEST, .text = digest});
+    notifier.digest_ms = ctx->now;
+    notifier_save(ctx->db, &notifier);
+}
+
+static void tidy(const struct context *ctx)
+{
+    db_run(ctx->db, SQL("DELETE FROM messages WHERE sent_ms BETWEEN 1 AND ?", ctx->now - KEEP_MS));
+    db_run(ctx->db, SQL("DELETE FROM told WHERE told_ms < ?", ctx->now - KEEP_MS));
+    if (!ctx->config.heartbeat_url && !ctx->config.heartbeat_url_file)
+        fault_clear(ctx->db, ctx->now, HEARTBEAT_FAULT);
+}
+
+bool notify_flush(struct context *ctx, const char *digest, struct error *err)
+{
+    news_gather(ctx);
+    if (is_quiet_hour(&ctx->config.reap_notify, ctx->now))
+        explain(ctx, "quiet hours: every message waits");
+    else
+        compose_messages(ctx);
+    if (digest)
+        queue_digest(ctx, digest);
+    tidy(ctx);
+    return db_commit(ctx->db, err) && (ctx->dry_run || drain_outbox(ctx, err));
+}
+
+struct send_outcome notify_test(const struct context *ctx, const struct topic *topic)
+{
+    struct arena *arena = ctx->arena;
+    struct lane lane = lane_load(ctx->db, arena, topic->name);
+    struct delivery delivery = {
+        .parcel = {.text = text_format(
+                       arena,
+                       "This is a test from rouse. Messages for topic %s arrive here.\non %s",
+                       text_one_line(arena, topic->name), host_name(arena)),
+                   .loud = true},
+        .state_dir = ctx->state_dir,
+        .now = ctx->now,
+        .timeout_ms = TEST_TIMEOUT_MS,
+    };
+    lane_topic(&ctx->config, &lane, &delivery.topic);
+    return channel_send(arena, delivery);
+}

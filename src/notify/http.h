@@ -1,0 +1,31 @@
+/* One HTTP request, with TLS verified and no redirect followed. Safe to call from any thread. */
+#pragma once
+
+#include "base/json.h"
+#include "notify/outcome.h"
+
+struct request {
+    const char *url;
+    const char *bearer; /* or NULL */
+    const char *json;   /* the body of a POST; NULL for a GET */
+    int64_t timeout_ms;
+};
+
+struct response {
+    long status; /* 0 if there was no answer */
+    const char *body;
+    struct json json;
+    /*
+     * What the status means to most services: 2xx is sent; 408, 429, 5xx and no answer may pass;
+     * the rest is refused. The problem never quotes the URL or the body.
+     */
+    struct send_outcome outcome;
+};
+
+/* Once, before any thread starts. */
+void http_start(void);
+
+struct response http_send(struct arena *arena, const struct request *request);
+
+/* A wait that a service has stated, kept within a day. */
+int64_t http_wait_ms(double seconds);

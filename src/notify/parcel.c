@@ -1,0 +1,82 @@
+#include "notify/parcel.h"
+
+#include "base/clock.h"
+#include "host/gauge.h"
+#include "notify/layout.h"
+
+#include <string.h>
+
+enum { SINGLY_MAX = 3, HEADING_ROOM = 300 };
+#define LATE_MS (10 * MINUTE_MS)
+
+struct parcel parcel_of_first(struct messages backlog)
+{
+    return (struct parcel){backlog.items->text, backlog.items->loud, {backlog.items, 1}};
+}
+
+/* A catch-up while its room is being shared out. */
+struct packing {
+    struct messages backlog;
+    const char **shown; /* for each message: its entry, or NULL */
+    size_t room;
+    int64_t now;
+};
+
+/* Gives messages their first line or their whole text: the loud first, and then the newest. */
+static size_t share_out(struct arena *arena, struct packing *packing, bool whole)
+{
+    size_t served = 0, count = packing->backlog.count;
+    for (size_t turn = 0; turn < 2 * count; turn++) {
+        size_t at = count - 1 - turn % count;
+        const struct message *message = &packing->backlog.items[at];
+        if (message->loud != (turn < count) || (whole && !packing->shown[at]))
+            continue;
+        const char *entry = text_format(
+            arena, "\n\n%s · %s", clock_format_local(arena, message->created_ms, packing->now),
+            whole ? message->text : message_headline(arena, message));
+        size_t growth = strlen(entry) - strlen(text_or(packing->shown[at], ""));
+        if (growth > packing->room)
+            continue;
+        packing->room -= growth;
+        packing->shown[at] = entry;
+        served++;
+    }
+    return served;
+}
+
+static struct parcel catch_up(struct arena *arena, struct messages backlog, size_t max_bytes,
+                              int64_t now)
+{
+    struct packing packing = {backlog,
+                              (const char **)arena_alloc(arena, backlog.count * sizeof(char *)),
+                              max_bytes - HEADING_ROOM, now};
+    share_out(arena, &packing, false);
+    bool complete = share_out(arena, &packing, true) == backlog.count;
+    struct parcel parcel = {.messages = backlog};
+    sqlite3_str *text = sqlite3_str_new(NULL);
+    sqlite3_str_appendf(
+        text, "Catching up on %s from %s, delayed since %s.%s",
+        counted(arena, backlog.count, "message"), host_name(arena),
+        clock_format_local(arena, backlog.items->created_ms, now),
+        complete ? "" : "\nNot all of it fits here. To read it all:\nrouse outbox --all");
+    for (size_t i = 0; i < backlog.count; i++) {
+        sqlite3_str_appendall(text, text_or(packing.shown[i], ""));
+        parcel.loud |= backlog.items[i].loud;
+    }
+    parcel.text = text_finish(arena, text);
+    return parcel;
+}
+
+struct parcel parcel_pack(struct arena *arena, struct messages backlog, size_t max_bytes,
+                          int64_t now)
+{
+    const struct message *first = backlog.items;
+    bool late = now - first->created_ms >= LATE_MS;
+    if (backlog.count > (late ? 1 : SINGLY_MAX))
+        return catch_up(arena, backlog, max_bytes, now);
+    struct parcel parcel = parcel_of_first(backlog);
+    if (late)
+        parcel.text = text_format(arena, "%s\nDelayed: this was written at %s.", first->text,
+                                  clock_format_local(arena, first->created_ms, now));
+    return parcel;
+}
