@@ -7,6 +7,7 @@
 #include "notify/drain.h"
 #include "notify/heartbeat.h"
 #include "notify/lane.h"
+#include "notify/news.h"
 #include "notify/timing.h"
 #include "store/faults.h"
 
