@@ -318,12 +318,10 @@ static bool nudge(struct arena *arena, const struct target *target, enum route r
     return true;
 }
 
-static bool close_menu(struct arena *arena, const struct target *target, enum screen *screen,
-                       struct error *err)
+static enum screen close_menu(struct arena *arena, const struct target *target)
 {
-    (void)arena, (void)err;
-    *screen = named(target->live->session_id)->screen = SCREEN_READY;
-    return true;
+    (void)arena;
+    return named(target->live->session_id)->screen = SCREEN_READY;
 }
 
 static bool record_recipe(struct arena *arena, const char *root, const struct live *live,
