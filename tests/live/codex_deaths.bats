@@ -1,0 +1,153 @@
+#!/usr/bin/env bats
+# The real Codex, ended by rouse or by the machine, and brought back.
+
+load codex
+
+start_tool() {
+    answers tool:600 "$@"
+    say 'build it'
+    wait_until pgrep -xf 'sleep 600'
+    tick
+}
+
+# Any Codex holds 5% of so little.
+squeeze() { memory 100 4; }
+
+kernel_kills() {
+    local pid
+    pid=$(holder)
+    kill -KILL "$pid"
+    oom_kill
+    wait_until gone "$pid"
+    tick 20s
+}
+
+comes_back_knowing() {
+    resumed_by launch
+    says "tangerine.*$1.*\[rouse:" requests last.body.input
+    is 1 eval 'holder | wc -l'
+    is 1 eval "find '$ROOT/sessions' -type f | wc -l"
+}
+
+shed_session_returns() {
+    local pid
+    start_tool ok
+    pid=$(holder)
+    tick 31m
+    squeeze
+    tick 20s 61s
+    gone "$pid"
+    refute pgrep -xf 'sleep 600'
+    is 'pressure-shed true' logged reaped 'last | "\(.reason) \(.midWork)"'
+    says 'restart is queued' inbox last
+    tick 20s
+    is calm-ticks newest .heldBy
+    calm
+    comes_back_knowing 'build it'
+    refute grep -rq dummy-key "$STATE"
+}
+
+parked_session_returns() {
+    local pid
+    PANE=$(tmux list-panes -a -F '#{pane_id}' | tail -n 1)
+    pid=$(holder)
+    answers limit:259200 ok
+    ask 'one more thing'
+    pressure moderate
+    tick 0s 46m 61s 61s
+    gone "$pid"
+    is idle-reap logged reaped last.reason
+    calm
+    tick 2d
+    is 'limit queued' newest '"\(.cause) \(.status)"'
+    is '' holder
+    tick 1d
+    comes_back_knowing 'one more thing'
+}
+
+@test "shed while working, or reaped at a weekly wall, it comes back with its context" {
+    start_codex alone
+    shed_session_returns
+    parked_session_returns
+}
+
+@test "0.144.1: the same" {
+    start_codex old
+    shed_session_returns
+    parked_session_returns
+}
+
+third_kill_is_final() {
+    start_tool tool:600
+    for _ in 1 2; do
+        kernel_kills
+        is out-of-memory logged died last.reason
+        calm
+        comes_back_knowing 'build it'
+    done
+    kernel_kills
+    calm
+    tick 10m 10m
+    is gave-up:resurrection-cap newest .status
+    is '' holder
+    is 2 wakes
+    is 1 inbox "map(select(tojson | test(\"codex resume.*$THREAD\"))) | length"
+}
+
+@test "killed, it is launched; killed a third time in a day, it stays down and is reported once" {
+    start_codex alone
+    third_kill_is_final
+}
+
+@test "0.144.1: the same, in the narrower mode and on the model that it last had" {
+    start_codex old -a on-request -m other-model
+    third_kill_is_final
+    is '["on-request other-model"]' \
+        rollout 'map(select(.sandbox_policy) | "\(.approval_policy) \(.model)") | unique'
+}
+
+@test "the daemon is never signalled; when the kernel kills it, its working thread is launched" {
+    local daemon
+    start_codex daemon
+    start_tool ok
+    daemon=$(holder)
+    is "$daemon" jq .pid "$ROOT/app-server-daemon/daemon.pid"
+    tick 31m
+    squeeze
+    tick 20s 61s 61s 20m
+    says daemon rouse why api
+    run rouse stop api --kill
+    [[ $output == *daemon* ]]
+    run rouse shed
+    is 0 logged reap-started
+    is "$daemon" holder
+    pgrep -xf 'sleep 600'
+
+    kernel_kills
+    calm
+    comes_back_knowing 'build it'
+}
+
+@test "an approval that waits in the daemon is reported, and left alone" {
+    start_codex daemon -s read-only -a on-request
+    answers ask ok
+    say 'build it'
+    wait_until shows_text "$PANE" 'Yes, proceed'
+    tick 0s 6m
+    is peer-waiting logged notice-raised last.kind
+    shows_text "$PANE" 'Yes, proceed'
+}
+
+@test "a killed job is run again, in its own sandbox and not the configured one" {
+    configure '.peers[0].resumeOnReap = true'
+    answers slow:600 ok
+    open_pane "$PROJECT" "${CLIENT_ENV[@]}" "$CODEX_NEW" exec --skip-git-repo-check -s read-only \
+        'tangerine: build it'
+    wait_until is 1 requests length
+    tick
+    kernel_kills
+    calm
+    resumed_by launch
+    says 'tangerine.*\[rouse:' requests last.body.input
+    is '["read-only"]' rollout 'map(.sandbox_policy.type // empty) | unique'
+}
