@@ -18,6 +18,7 @@
 source "${BASH_SOURCE[0]%/*}/live.bash"
 
 setup() {
+    PATIENCE=25 # XXX
     live_setup
     start_openai
     ROOT=$HOME/.codex

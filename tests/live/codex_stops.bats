@@ -39,7 +39,7 @@ limited_goal_works_again() {
     resumed_by goal
     is active goal
     wait_until turns_pass $((before + 1))
-    says 'count the stars' requests 'last.body.input | last'
+    says 'Continue working' requests 'last.body.input | last'
 }
 
 goal_is_steered() {

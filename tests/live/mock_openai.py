@@ -8,6 +8,8 @@ SECS, an hour by default, is the time to the stated reset, or how long slow and 
   empty                a response with no output
   slow                 silence, then ok
   tool                 a command that sleeps
+  background           the same, left running when the turn goes on
+  spawn                a subagent
   ask                  a command that needs approval
   limit                the usage limit, with the primary window at 100% and its reset
   limitnull limitbare  the same with null windows, and with no headers at all
@@ -44,14 +46,18 @@ def windows(used, reset):
             "x-codex-secondary-window-minutes": 10080, "x-codex-secondary-reset-at": reset + 400000}
 
 
-def command(**arguments):
-    return {"type": "function_call", "id": "fc_" + uuid.uuid4().hex, "name": "exec_command",
+def command(name="exec_command", **arguments):
+    return {"type": "function_call", "id": "fc_" + uuid.uuid4().hex, "name": name,
             "call_id": "call_" + uuid.uuid4().hex[:12], "arguments": json.dumps(arguments)}
 
 
 def output_item(mode, seconds):
     if mode == "tool":
         return command(cmd=f"sleep {seconds}", yield_time_ms=30000)
+    if mode == "background":
+        return command(cmd=f"sleep {seconds}", yield_time_ms=250)
+    if mode == "spawn":
+        return {**command("spawn_agent", message="help out"), "namespace": "multi_agent_v1"}
     if mode == "ask":
         return command(cmd="true", sandbox_permissions="require_escalated", justification="probe")
     text = '{"title":"Probe"}' if mode == "side" else "mock reply"
