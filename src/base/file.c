@@ -1,5 +1,6 @@
 #include "base/file.h"
 
+#include "base/clock.h"
 #include "base/path.h"
 
 #include <dirent.h>
@@ -138,6 +139,12 @@ char *file_last_line(struct arena *arena, const char *path, struct error *err)
     if (fd >= 0)
         close(fd);
     return line;
+}
+
+int64_t file_modified_ms(const char *path)
+{
+    struct stat info;
+    return path && stat(path, &info) == 0 ? timespec_ms(info.st_mtim) : 0;
 }
 
 bool file_exists(const char *path)

@@ -33,6 +33,9 @@ char *file_last_line(struct arena *arena, const char *path, struct error *err);
 bool file_write_all(int fd, const char *data, size_t length);
 bool file_exists(const char *path);
 
+/* 0 if there is no such file, or `path` is NULL. */
+int64_t file_modified_ms(const char *path);
+
 /* Makes the folder and any missing parents. */
 bool folder_make(const char *path, struct error *err);
 bool folder_exists(const char *path);

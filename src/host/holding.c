@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/sysmacros.h>
 
 enum { LOCKS_MAX_BYTES = 16 * 1024 * 1024, FDINFO_MAX_BYTES = 64 * 1024 };
@@ -41,6 +42,18 @@ bool held_locks_list(struct arena *arena, struct held_locks *locks, struct error
     }
     arena_free(&scratch);
     return text != NULL;
+}
+
+int64_t held_locks_holder(struct held_locks locks, const char *path)
+{
+    struct stat info;
+    if (stat(path, &info) != 0)
+        return 0;
+    LIST_EACH (lock, locks) {
+        if (lock->inode == info.st_ino && lock->device == info.st_dev)
+            return lock->pid;
+    }
+    return 0;
 }
 
 static bool is_below(const char *path, struct strings folders)

@@ -20,6 +20,9 @@ struct held_locks {
 /* Every exclusive flock on the machine that is held, and not merely waited for. */
 bool held_locks_list(struct arena *arena, struct held_locks *locks, struct error *err);
 
+/* The pid that holds that file's lock, or 0. */
+int64_t held_locks_holder(struct held_locks locks, const char *path);
+
 struct held_file {
     const char *path;
     bool writable;

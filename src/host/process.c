@@ -206,10 +206,10 @@ const struct process_info *processes_find(struct processes all, int64_t pid)
     return NULL;
 }
 
-static bool is_fenced(struct pids fenced, int64_t pid)
+bool pids_contain(struct pids pids, int64_t pid)
 {
-    LIST_EACH (fence, fenced) {
-        if (*fence == pid)
+    LIST_EACH (listed, pids) {
+        if (*listed == pid)
             return true;
     }
     return false;
@@ -227,7 +227,7 @@ struct processes processes_tree(struct arena *arena, struct processes all, struc
         LIST_EACH (info, all) {
             /* The list is not read in one instant, and no child is older than its parent. */
             if (info->parent == parent.pid && info->id.start >= parent.start &&
-                !is_fenced(fenced, info->id.pid))
+                !pids_contain(fenced, info->id.pid))
                 LIST_ADD(arena, &tree, *info);
         }
     }

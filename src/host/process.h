@@ -64,11 +64,13 @@ int64_t process_anonymous_kb(int64_t pid);
 bool processes_list(struct arena *arena, struct processes *all, struct error *err);
 const struct process_info *processes_find(struct processes all, int64_t pid);
 
-/* The process and its descendants, parents first. A pid in `fenced` is left out with all below it.
- */
 struct pids {
     int64_t *items;
     size_t count;
 };
+bool pids_contain(struct pids pids, int64_t pid);
+
+/* The process and its descendants, parents first. A pid in `fenced` is left out with all below it.
+ */
 struct processes processes_tree(struct arena *arena, struct processes all, struct process root,
                                 struct pids fenced);

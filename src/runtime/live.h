@@ -24,6 +24,8 @@ struct live {
     bool job;           /* a headless run */
     bool shared;        /* the process is a daemon that holds other sessions too */
     bool superseded;    /* the process still holds it, but has moved on to another conversation */
+    bool has_subagents; /* the process holds their threads too, and its pane may be showing one */
+    bool subagent_working;
     const char *inbox;  /* a socket that takes messages */
     const char *marker; /* the session or lock file that a clean exit removes */
 };
@@ -33,6 +35,7 @@ struct lives {
     struct live *items;
     size_t count;
     struct pids daemons; /* the client's own, which no kill may reach even when they hold nothing */
+    bool handover;       /* a daemon is being replaced, and its sessions may be on their way over */
 };
 
 struct live_query {

@@ -70,7 +70,7 @@ static int64_t from_lines(const struct signs *signs)
         evidence |= EVIDENCE_OPEN_TURN;
     if (signs->goal_active || (transcript->background_tasks.count > 0 && !resting))
         evidence |= EVIDENCE_AUTONOMOUS;
-    if (transcript->subagents > 0 && !resting)
+    if (signs->subagent_working || (transcript->subagents > 0 && !resting))
         evidence |= EVIDENCE_SUBAGENT;
     if (transcript->queued_inputs > 0)
         evidence |= EVIDENCE_INJECTION;

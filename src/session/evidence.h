@@ -33,6 +33,7 @@ struct signs {
     enum turn turn;          /* as the live client refines it */
     enum live_status status; /* LIVE_UNSTATED for a dead session */
     bool goal_active;
+    bool subagent_working; /* where the transcript does not say */
     bool children_busy;
 };
 

@@ -31,7 +31,10 @@ static void find_holder(struct observation *seen, struct census census)
         return;
     }
     seen->replaced = holder || has_moved_on(seen->account, session);
-    seen->holder_unknown = !seen->replaced && seen->account && seen->account->lives_problem;
+    seen->holder_unknown =
+        !seen->replaced && seen->account &&
+        (seen->account->lives_problem ||
+         (seen->account->lives.handover && session->alive && session->live.shared));
 }
 
 static bool read_transcript(struct arena *arena, struct observation *seen, struct error *err)
@@ -144,6 +147,7 @@ int64_t observation_evidence(const struct observation *observation, int64_t now)
         .turn = observation->turn,
         .status = live ? live->status : LIVE_UNSTATED,
         .goal_active = observation->goal && observation->goal->status == GOAL_ACTIVE,
+        .subagent_working = live && live->subagent_working,
         .children_busy = live && observation->session.activity.busy,
     };
     return evidence_gather(&signs, now);

@@ -15,7 +15,7 @@ struct observation {
     const struct live *live;       /* NULL if no process holds it as its current conversation */
     const struct goal *goal;
     bool replaced;       /* its process has moved on to another conversation */
-    bool holder_unknown; /* `live` is NULL only because the search failed */
+    bool holder_unknown; /* `live` is NULL only because the search failed, or came too soon */
     bool transcript_gone;
     const char *transcript_problem;
     struct refusals met; /* new since the stored row */

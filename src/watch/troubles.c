@@ -109,7 +109,8 @@ bool troubles_need_screen(const struct observation *seen, const struct notices_c
                           int64_t now)
 {
     const struct transcript *transcript = &seen->session.transcript;
-    return seen->live && seen->live->status == LIVE_UNSTATED &&
+    return seen->live &&
+           (seen->live->status == LIVE_UNSTATED || seen->live->status == LIVE_BACKGROUND) &&
            (seen->live->pane.socket || seen->live->shared) && seen->turn == TURN_WORKING &&
            transcript->tool_running && now - transcript->line_ms >= config->prompt_wait_ms;
 }

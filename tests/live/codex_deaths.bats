@@ -47,12 +47,21 @@ shed_session_returns() {
     refute grep -rq dummy-key "$STATE"
 }
 
+narrow_permissions() {
+    submit "$PANE" /permissions
+    wait_until shows_text "$PANE" '1. Ask for approval'
+    tmux send-keys -t "$PANE" 1
+    wait_until is on-request rollout 'last.thread_settings.approval_policy'
+}
+
 parked_session_returns() {
     local pid
     PANE=$(tmux list-panes -a -F '#{pane_id}' | tail -n 1)
     pid=$(holder)
     answers limit:259200 ok
     ask 'one more thing'
+    tick
+    narrow_permissions
     pressure moderate
     tick 0s 46m 61s 61s
     gone "$pid"
@@ -63,6 +72,8 @@ parked_session_returns() {
     is '' holder
     tick 1d
     comes_back_knowing 'one more thing'
+    is 'workspace-write on-request' \
+        rollout 'map(select(.sandbox_policy)) | last | "\(.sandbox_policy.type) \(.approval_policy)"'
 }
 
 @test "shed while working, or reaped at a weekly wall, it comes back with its context" {
@@ -126,6 +137,39 @@ third_kill_is_final() {
     kernel_kills
     calm
     comes_back_knowing 'build it'
+}
+
+@test "a background command or a working subagent keeps an idle session from the reaper" {
+    start_codex alone
+    answers background:600 ok
+    ask 'start the server'
+    pressure moderate
+    tick 0s 46m 61s 61s
+    says 'background work' rouse why api
+
+    submit "$PANE" /stop
+    wait_until refute pgrep -xf 'sleep 600'
+    answers spawn ok
+    openai_answers api-subagent slow:600
+    ask 'get help'
+    tick 61s 61s
+    says 'subagent is running' rouse why api
+    is 0 logged reap-started
+}
+
+@test "a restart of the daemon does not end what is queued" {
+    start_codex daemon
+    answers limit:600 ok
+    ask 'carry on'
+    tick
+    background "$SCRATCH/restart.log" "${CLIENT_ENV[@]}" MOCK_KEY=dummy-key "$CODEX_NEW" \
+        app-server daemon restart
+    wait_until is '' holder
+    tick
+    wait_until says . holder
+    tick 14m
+    resumed_by nudge
+    is 0 logged died
 }
 
 @test "an approval that waits in the daemon is reported, and left alone" {

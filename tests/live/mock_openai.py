@@ -17,7 +17,8 @@ SECS, an hour by default, is the time to the stated reset, or how long slow and 
   broken               a stream that ends early
   context  quota       a failed response: the context window, insufficient_quota
 
-A request for a thread's title uses up no mode, and is logged with the mode "side".
+A request for a thread's title uses up no mode, and is logged with the mode "side". A subagent's
+requests have the name NAME-subagent.
 """
 import json
 import threading
@@ -79,7 +80,7 @@ class Responses(MockHandler):
         parts = self.path.split("/")
         if len(parts) < 5 or parts[1] != "s" or parts[-1] != "responses":
             return self.do_GET()
-        folder = self.folder / parts[2]
+        folder = self.folder / (parts[2] + "-subagent" * ("x-openai-subagent" in self.headers))
         wants_title = (self.body.get("text") or {}).get("format")
         with self.lock:
             word = "side" if wants_title else next_mode(folder / "mode")

@@ -1,11 +1,53 @@
 #include "runtime/codex/daemon.h"
 
+#include "base/clock.h"
+#include "base/file.h"
 #include "base/json_write.h"
+#include "base/path.h"
 #include "runtime/codex/websocket.h"
 
-enum { HELLO_ID = 1, REQUEST_ID, REASON_MAX_BYTES = 200 };
+enum { HELLO_ID = 1, REQUEST_ID, REASON_MAX_BYTES = 200, PID_FILE_MAX_BYTES = 64 * 1024 };
+
+/* How long the windows of a restarted daemon get to connect again and reopen their threads. */
+#define RECONNECT_MS (30 * SECOND_MS)
 
 #define CLIENT_INFO "{\"clientInfo\":{\"name\":\"rouse\",\"version\":\"" ROUSE_VERSION "\"}}"
+
+static bool read_pid_file(struct arena *arena, const char *folder, const char *name,
+                          struct process_info *info)
+{
+    struct error ignored;
+    const char *text =
+        file_read(arena, path_join(arena, folder, name), PID_FILE_MAX_BYTES, NULL, &ignored);
+    return text && process_read(json_int(json_get(json_of(arena, text), "pid"), 0), info, &ignored);
+}
+
+static bool any_has_ended(struct pids pids)
+{
+    LIST_EACH (pid, pids) {
+        struct process_info info;
+        struct error ignored;
+        if (!process_read(*pid, &info, &ignored))
+            return true;
+    }
+    return false;
+}
+
+void codex_daemon_find(struct arena *arena, const struct live_query *query, struct held_locks held,
+                       struct lives *lives)
+{
+    const char *folder = path_join(arena, query->root, "app-server-daemon");
+    struct process_info info;
+    /* Held while it is stopped, started or restarted, as it is after each update. */
+    lives->handover = held_locks_holder(held, path_join(arena, folder, "daemon.lock")) != 0;
+    if (read_pid_file(arena, folder, "daemon-updater.pid", &info))
+        LIST_ADD(arena, &lives->daemons, info.id.pid);
+    if (!read_pid_file(arena, folder, "daemon.pid", &info))
+        return;
+    LIST_ADD(arena, &lives->daemons, info.id.pid);
+    lives->handover |= clock_ms(CLOCK_REALTIME) - process_started_ms(info.id) < RECONNECT_MS &&
+                       any_has_ended(query->known);
+}
 
 /* One JSON-RPC request. Whatever else the daemon sends in the meantime is passed over. */
 static bool exchange(struct arena *arena, struct websocket *link, int id, const char *method,

@@ -1,10 +1,15 @@
 /*
- * The control socket of Codex's shared daemon. Only the daemon that holds the thread is spoken to:
+ * Codex's shared daemon and its control socket. Only the daemon that holds the thread is spoken to:
  * any other would change a goal's row and start nothing.
  */
 #pragma once
 
+#include "host/holding.h"
 #include "runtime/runtime.h"
+
+/* Fills in `daemons` and `handover`. */
+void codex_daemon_find(struct arena *arena, const struct live_query *query, struct held_locks held,
+                       struct lives *lives);
 
 bool codex_daemon_listens(struct arena *arena, const struct live *live);
 

@@ -5,17 +5,14 @@
  */
 #include "runtime/codex/find.h"
 
-#include "base/clock.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "host/holding.h"
-#include "runtime/codex/command_line.h"
+#include "runtime/codex/daemon.h"
+#include "runtime/codex/holder.h"
 #include "runtime/codex/rollout.h"
 
 #include <string.h>
-#include <sys/stat.h>
-
-enum { PID_FILE_MAX_BYTES = 64 * 1024 };
 
 /* A thread's writer lock, and who holds it. */
 struct writer {
@@ -31,32 +28,26 @@ struct survey {
         struct writer *items;
         size_t count;
     } writers;
+    struct held_locks held;
+    struct processes processes; /* listed only once they are needed */
 };
 
 static void add_pid(struct arena *arena, struct pids *pids, int64_t pid)
 {
-    LIST_EACH (listed, *pids) {
-        if (*listed == pid)
-            return;
-    }
-    LIST_ADD(arena, pids, pid);
+    if (!pids_contain(*pids, pid))
+        LIST_ADD(arena, pids, pid);
 }
 
 /* By inode, which also finds a holder in a container or under another user. */
-static bool find_writers(struct arena *arena, struct held_locks held, struct survey *survey,
-                         struct error *err)
+static bool find_writers(struct arena *arena, struct survey *survey, struct error *err)
 {
     struct strings names = {0};
     if (!folder_list(arena, survey->locks, &names, err))
         return false;
     LIST_EACH (name, names) {
-        struct stat info;
-        if (stat(path_join(arena, survey->locks, *name), &info) != 0)
-            continue;
-        LIST_EACH (lock, held) {
-            if (lock->inode == info.st_ino && lock->device == info.st_dev)
-                LIST_ADD(arena, &survey->writers, (struct writer){*name, lock->pid});
-        }
+        int64_t pid = held_locks_holder(survey->held, path_join(arena, survey->locks, *name));
+        if (pid)
+            LIST_ADD(arena, &survey->writers, (struct writer){*name, pid});
     }
     return true;
 }
@@ -64,16 +55,14 @@ static bool find_writers(struct arena *arena, struct held_locks held, struct sur
 static bool find_candidates(struct arena *arena, const struct live_query *query,
                             struct survey *survey, struct pids *candidates, struct error *err)
 {
-    struct held_locks held;
-    struct processes all = {0};
-    if (!held_locks_list(arena, &held, err) || !find_writers(arena, held, survey, err) ||
-        (query->thorough && !processes_list(arena, &all, err)))
+    if (!held_locks_list(arena, &survey->held, err) || !find_writers(arena, survey, err) ||
+        (query->thorough && !processes_list(arena, &survey->processes, err)))
         return false;
-    LIST_EACH (process, all) {
+    LIST_EACH (process, survey->processes) {
         if (process_is_ours(process->id.pid))
             LIST_ADD(arena, candidates, process->id.pid);
     }
-    LIST_EACH (lock, held) {
+    LIST_EACH (lock, survey->held) {
         if (process_is_ours(lock->pid))
             add_pid(arena, candidates, lock->pid);
     }
@@ -97,12 +86,6 @@ static struct live *thread_named(struct arena *arena, struct lives *threads, con
     return &threads->items[threads->count - 1];
 }
 
-static int64_t modified_ms(const char *path)
-{
-    struct stat info;
-    return path && stat(path, &info) == 0 ? timespec_ms(info.st_mtim) : 0;
-}
-
 static void note_lock(struct arena *arena, const struct survey *survey, const char *name,
                       struct lives *threads)
 {
@@ -117,7 +100,7 @@ static void note_rollout(struct arena *arena, const struct survey *survey, const
     struct live *thread = thread_named(arena, threads, path_name(real_path));
     const char *path =
         text_format(arena, "%s%s", survey->rollouts, real_path + strlen(survey->real_rollouts));
-    if (thread && (!thread->path || modified_ms(path) > modified_ms(thread->path)))
+    if (thread && (!thread->path || file_modified_ms(path) > file_modified_ms(thread->path)))
         thread->path = path;
 }
 
@@ -140,55 +123,6 @@ static struct lives threads_held(struct arena *arena, const struct survey *surve
     return threads;
 }
 
-static struct lives without_subagents(struct arena *arena, struct lives threads)
-{
-    struct lives kept = {0};
-    LIST_EACH (thread, threads) {
-        if (!thread->path || !codex_rollout_is_subagent(thread->path))
-            LIST_ADD(arena, &kept, *thread);
-    }
-    return kept;
-}
-
-static int64_t used_ms(const struct live *thread)
-{
-    int64_t opened = modified_ms(thread->marker), written = modified_ms(thread->path);
-    return opened > written ? opened : written;
-}
-
-/* After /new or /resume a client keeps the thread that it has left. */
-static const struct live *latest_used(struct lives threads)
-{
-    const struct live *latest = threads.items;
-    for (size_t i = 1; i < threads.count; i++) {
-        if (used_ms(&threads.items[i]) > used_ms(latest))
-            latest = &threads.items[i];
-    }
-    return latest;
-}
-
-static struct live describe_holder(struct arena *arena, const struct survey *survey,
-                                   const struct process_info *info)
-{
-    struct arena scratch = {0};
-    struct strings argv = {0}, variables = {0};
-    struct error ignored;
-    process_arguments(&scratch, info->id.pid, &argv, &ignored);
-    enum codex_role role = codex_role_of(argv);
-    struct live holder = {
-        .process = info->id, .job = role == CODEX_JOB, .shared = role == CODEX_SERVER};
-    if (holder.shared)
-        holder.inbox = path_join(arena, survey->root, "app-server-control/app-server-control.sock");
-    else
-        holder.cwd = process_link(arena, info->id.pid, "cwd");
-    /* A daemon's pane is only the one that first needed it, but says which tmux to launch in. */
-    if ((info->terminal || holder.shared) &&
-        process_environment(&scratch, info->id.pid, &variables, &ignored))
-        holder.pane = pane_from_environment(arena, variables);
-    arena_free(&scratch);
-    return holder;
-}
-
 /* Between fork and exec, a child has all of its parent's descriptors. */
 static bool is_inherited(struct arena *arena, const struct survey *survey,
                          const struct process_info *info, const char *thread)
@@ -205,10 +139,10 @@ static bool is_inherited(struct arena *arena, const struct survey *survey,
     return false;
 }
 
-static bool add_holder(struct arena *arena, const struct survey *survey, int64_t pid,
-                       struct lives *lives, struct error *err)
+static bool add_holder(struct arena *arena, struct survey *survey, int64_t pid, struct lives *lives,
+                       struct error *err)
 {
-    struct lives threads = without_subagents(arena, threads_held(arena, survey, pid));
+    struct lives threads = threads_held(arena, survey, pid);
     struct process_info info;
     if (threads.count == 0)
         return true;
@@ -216,31 +150,11 @@ static bool add_holder(struct arena *arena, const struct survey *survey, int64_t
         return error_is_missing(err);
     if (is_inherited(arena, survey, &info, threads.items[0].session_id))
         return true;
-    struct live live = describe_holder(arena, survey, &info);
-    const struct live *current = latest_used(threads);
-    LIST_EACH (thread, threads) {
-        live.session_id = thread->session_id;
-        live.path = thread->path;
-        live.marker = thread->marker;
-        live.superseded = !live.shared && thread != current;
-        LIST_ADD(arena, lives, live);
-    }
+    if (survey->processes.count == 0 && !processes_list(arena, &survey->processes, err))
+        return false;
+    codex_holder_add(arena, &(struct codex_holder){survey->root, info, threads, survey->processes},
+                     lives);
     return true;
-}
-
-/* They descend from whichever process first needed them, and may hold no thread just now. */
-static void add_daemons(struct arena *arena, const char *root, struct lives *lives)
-{
-    static const char *const files[] = {"app-server-daemon/daemon.pid",
-                                        "app-server-daemon/daemon-updater.pid"};
-    for (size_t i = 0; i < COUNT_OF(files); i++) {
-        struct error ignored;
-        const char *text =
-            file_read(arena, path_join(arena, root, files[i]), PID_FILE_MAX_BYTES, NULL, &ignored);
-        int64_t pid = text ? json_int(json_get(json_of(arena, text), "pid"), 0) : 0;
-        if (pid > 0)
-            LIST_ADD(arena, &lives->daemons, pid);
-    }
 }
 
 bool codex_find_live(struct arena *arena, const struct live_query *query, struct lives *lives,
@@ -256,11 +170,11 @@ bool codex_find_live(struct arena *arena, const struct live_query *query, struct
     struct pids candidates = {0};
     if (!find_candidates(arena, query, &survey, &candidates, err))
         return false;
+    codex_daemon_find(arena, query, survey.held, lives);
     LIST_EACH (pid, candidates) {
         if (!add_holder(arena, &survey, *pid, lives, err))
             return false;
     }
-    add_daemons(arena, query->root, lives);
     return true;
 }
 

@@ -12,14 +12,19 @@
 
 #define QUEUE_WAIT_MS (5 * SECOND_MS)
 
-static enum hindrance screen_hindrance(struct codex_screen screen)
+/* After /new, old Codex holds only the thread that it has left, until the next message. */
+static bool shows_other_thread(const struct live *live, struct codex_screen screen)
+{
+    return screen.new_thread || screen.side_thread || (live->has_subagents && !screen.main_agent);
+}
+
+static enum hindrance screen_hindrance(const struct live *live, struct codex_screen screen)
 {
     if (!screen.typed)
         return HINDRANCE_DIALOG;
     if (*screen.typed)
         return strstr(screen.typed, TOKEN_PREFIX) ? HINDRANCE_PENDING : HINDRANCE_DRAFT;
-    /* After /new, old Codex holds only the thread that it has left until the next message. */
-    return screen.new_thread ? HINDRANCE_UNREACHABLE : HINDRANCE_NONE;
+    return shows_other_thread(live, screen) ? HINDRANCE_UNREACHABLE : HINDRANCE_NONE;
 }
 
 bool codex_approach(struct arena *arena, const struct target *target, enum errand errand,
@@ -40,15 +45,14 @@ bool codex_approach(struct arena *arena, const struct target *target, enum erran
     else if (errand == ERRAND_GOAL && codex_daemon_listens(arena, live))
         *approach = (struct approach){ROUTE_SOCKET, HINDRANCE_NONE};
     else if (target->view && !live->shared)
-        *approach = (struct approach){ROUTE_PASTE,
-                                      screen_hindrance(codex_screen_parse(arena, target->view))};
+        *approach = (struct approach){
+            ROUTE_PASTE, screen_hindrance(live, codex_screen_parse(arena, target->view))};
     return true;
 }
 
 static const char *composer(struct arena *arena, const struct pane_view *view)
 {
-    struct codex_screen screen = codex_screen_parse(arena, view);
-    return screen.new_thread ? NULL : screen.typed;
+    return codex_screen_parse(arena, view).typed;
 }
 
 /* By the holder's own program, which an update may have replaced on the disk. */

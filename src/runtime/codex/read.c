@@ -30,8 +30,8 @@ static bool ignores(struct json_span line)
         return span_is(span_get(payload, "role"), "developer");
     if (span_is(kind, "item_completed"))
         return !is_prompt_item(payload);
-    return span_is(kind, "thread_settings_applied") || span_is(kind, "agent_reasoning") ||
-           span_is(kind, "exec_command_end") || span_is(kind, "patch_apply_end");
+    return span_is(kind, "agent_reasoning") || span_is(kind, "exec_command_end") ||
+           span_is(kind, "patch_apply_end");
 }
 
 /* Only the first session_meta: a fork copies its parent's in after its own. */
@@ -53,21 +53,41 @@ static void identify(struct reading *reading, const struct outline *line)
     transcript->memo.created_ms = span_instant(outline_get(&meta, "timestamp"));
 }
 
-static void read_context(struct reading *reading, const struct outline *context)
+static void note_mode(struct reading *reading, const char *sandbox, struct json_span asks)
 {
-    struct transcript *transcript = reading->transcript;
-    const char *approval = "unknown", *sandbox = "unknown";
-    struct json_span policy = outline_get(context, "sandbox_policy");
-    reading_name(reading, &transcript->model, outline_get(context, "model"));
-    reading_name(reading, &transcript->memo.zone, outline_get(context, "timezone"));
-    struct json_span asks = outline_get(context, "approval_policy");
+    const char *approval = "unknown";
     struct outline detailed;
     if (outline_take(&detailed, asks) && detailed.count > 0)
         asks = detailed.members[0].key;
     reading_name(reading, &approval, asks);
+    reading->transcript->permission_mode = text_format(reading->arena, "%s/%s", sandbox, approval);
+}
+
+/* Written at once when the owner changes the permissions, which no turn may have used yet. */
+static void read_settings(struct reading *reading, struct json_span settings)
+{
+    struct json_span profile = span_get(settings, "permission_profile");
+    struct json_span entries = span_get(span_get(profile, "file_system"), "entries");
+    const char *sandbox =
+        span_is(span_get(profile, "type"), "disabled") ? "danger-full-access" : "read-only";
+    for (struct outline entry; span_next_object(&entries, &entry);) {
+        if (span_is(outline_get(&entry, "access"), "write"))
+            sandbox = "workspace-write";
+    }
+    if (span_given(profile))
+        note_mode(reading, sandbox, span_get(settings, "approval_policy"));
+}
+
+static void read_context(struct reading *reading, const struct outline *context)
+{
+    struct transcript *transcript = reading->transcript;
+    const char *sandbox = "unknown";
+    struct json_span policy = outline_get(context, "sandbox_policy");
+    reading_name(reading, &transcript->model, outline_get(context, "model"));
+    reading_name(reading, &transcript->memo.zone, outline_get(context, "timezone"));
     reading_name(reading, &sandbox, span_get(policy, "mode"));
     reading_name(reading, &sandbox, span_get(policy, "type"));
-    transcript->permission_mode = text_format(reading->arena, "%s/%s", sandbox, approval);
+    note_mode(reading, sandbox, outline_get(context, "approval_policy"));
 }
 
 /* A line from within a turn. If it is the first one read, the turn's start lies further back. */
@@ -167,6 +187,8 @@ static void read_event(struct reading *reading, const struct outline *line, stru
         stamp(reading, line);
         outline_take(&completion, event);
         codex_read_completion(reading, &completion);
+    } else if (span_is(type, "thread_settings_applied")) {
+        read_settings(reading, span_get(event, "thread_settings"));
     } else if (span_is(type, "turn_aborted")) {
         bool by_owner = span_is(span_get(event, "reason"), "interrupted");
         stamp(reading, line);

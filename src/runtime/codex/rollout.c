@@ -1,6 +1,5 @@
 #include "runtime/codex/rollout.h"
 
-#include "base/clock.h"
 #include "base/file.h"
 #include "base/path.h"
 
@@ -8,7 +7,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define ID_PATTERN "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx"
@@ -63,10 +61,7 @@ static bool names_thread(const char *name, const char *thread)
 
 static void consider(struct arena *arena, const char *path, struct search *search)
 {
-    struct stat info;
-    if (stat(path, &info) != 0)
-        return;
-    int64_t modified_ms = timespec_ms(info.st_mtim);
+    int64_t modified_ms = file_modified_ms(path);
     bool packed = text_ends(path, ".zst");
     if (!search->path ||
         (packed == text_ends(search->path, ".zst") ? modified_ms > search->modified_ms : !packed)) {

@@ -91,8 +91,14 @@ struct codex_screen codex_screen_parse(struct arena *arena, const struct pane_vi
             .kind = has_key_hint(screen_rows_text(arena, rows, 0, rows.count)) ? SCREEN_DIALOG
                                                                                : SCREEN_UNKNOWN};
     const char *typed = composer_text(arena, rows, top, view);
-    return (struct codex_screen){*typed ? SCREEN_DRAFT : SCREEN_READY, typed,
-                                 is_new_thread(rows, top)};
+    const char *footer = screen_rows_text(arena, rows, (size_t)view->cursor_y + 1, rows.count);
+    return (struct codex_screen){
+        .kind = *typed ? SCREEN_DRAFT : SCREEN_READY,
+        .typed = typed,
+        .new_thread = is_new_thread(rows, top),
+        .side_thread = strstr(footer, "Sidefrom") != NULL,
+        .main_agent = strstr(footer, "Main[") != NULL,
+    };
 }
 
 enum screen codex_read_screen(struct arena *arena, const struct pane_view *view)
