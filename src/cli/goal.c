@@ -15,10 +15,10 @@ static const struct session *choose(const struct context *ctx, const char *name,
         const struct session *session = session_load(ctx->db, ctx->arena, *id);
         const struct account *account =
             session ? census_account(census, session->runtime, session->root) : NULL;
-        bool has_goal = account && goals_find(account->goals, *id);
+        bool has_goal = account && session->alive && goals_find(account->goals, *id);
         if (has_goal)
             LIST_ADD(ctx->arena, &with_goal, *id);
-        if (has_goal || !chosen || !runtime_of(chosen->runtime)->steer_goal)
+        if (has_goal || (session && (!chosen || !runtime_of(chosen->runtime)->steer_goal)))
             chosen = session;
     }
     if (with_goal.count > 1)
@@ -48,7 +48,10 @@ static bool run(struct context *ctx, const struct arguments *args, struct error 
     if (!goal_steer(ctx, session->id, verb, &change, err))
         return false;
     if (change.changed)
-        say("%s → %s", change.from, change.to);
+        say("%s → %s%s", change.from, change.to,
+            text_equal(change.from, change.to) ? " (it was resumed, and stalled again)" : "");
+    else if (!change.from)
+        say("unchanged: there is no goal");
     else
         say("unchanged: the goal is still %s", change.from);
     return change.changed || ctx->dry_run || fail(err, EX_REFUSED, "%s", "");

@@ -6,7 +6,7 @@
 #include "queue/words.h"
 #include "session/observation.h"
 
-#define EFFECT_WAIT_MS (6 * SECOND_MS)
+#define EFFECT_WAIT_MS (4 * SECOND_MS)
 #define POLL_MS 100
 
 static bool send(const struct context *ctx, const struct observation *seen, enum goal_verb verb,
@@ -25,7 +25,10 @@ static bool send(const struct context *ctx, const struct observation *seen, enum
     return ctx->dry_run || runtime->steer_goal(ctx->arena, &target, approach.route, verb, err);
 }
 
-/* The status may be back where it was by now, so it is the time of the change that tells. */
+/*
+ * A goal that was resumed may have stalled again by now, so its time tells too. That of an active
+ * one does not: each of its turns moves it.
+ */
 static bool read_effect(const struct observation *seen, struct goal_change *change,
                         struct error *err)
 {
@@ -36,9 +39,17 @@ static bool read_effect(const struct observation *seen, struct goal_change *chan
     const struct goal *goal = goals_find(goals, seen->session.id);
     change->to = goal ? goal_status_names[goal->status] : "none";
     change->changed =
-        !goal || goal->updated_ms != seen->goal->updated_ms || goal->status != seen->goal->status;
+        !goal || goal->status != seen->goal->status ||
+        (goal->status != GOAL_ACTIVE && goal->updated_ms != seen->goal->updated_ms);
     arena_free(&arena);
     return ok;
+}
+
+/* Codex would take these, and reopen a goal that is done. */
+static bool has_effect(enum goal_verb verb, enum goal_status status)
+{
+    return verb == GOAL_CLEAR ||
+           (status != GOAL_COMPLETE && status != (verb == GOAL_RESUME ? GOAL_ACTIVE : GOAL_PAUSED));
 }
 
 static bool steer(const struct context *ctx, const char *session_id, enum goal_verb verb,
@@ -50,9 +61,12 @@ static bool steer(const struct context *ctx, const char *session_id, enum goal_v
         return fail(err, EX_REFUSED, "%s is not running", session_id);
     if (seen.account->goals_problem)
         return fail(err, EX_DATAERR, "%s", seen.account->goals_problem);
+    *change = (struct goal_change){0};
     if (!seen.goal)
-        return fail(err, EX_REFUSED, "unchanged: %s has no goal", session_id);
-    *change = (struct goal_change){.from = goal_status_names[seen.goal->status]};
+        return true;
+    change->from = change->to = goal_status_names[seen.goal->status];
+    if (!has_effect(verb, seen.goal->status))
+        return true;
     if (!send(ctx, &seen, verb, err))
         return false;
     int64_t deadline = deadline_in(ctx->dry_run ? 0 : EFFECT_WAIT_MS);

@@ -5,10 +5,10 @@
 #include "session/session.h"
 
 struct goal_change {
-    const char *from, *to; /* the client's statuses; "none" where there is no goal */
+    const char *from, *to; /* the client's statuses. With no goal: NULL before, "none" after */
     bool changed;
 };
 
-/* Refuses unless the session is live, has a goal, and can safely be spoken to. */
+/* Refuses unless the session is live and can safely be spoken to. */
 bool goal_steer(const struct context *ctx, const char *session_id, enum goal_verb verb,
                 struct goal_change *change, struct error *err);

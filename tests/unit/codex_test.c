@@ -1,0 +1,120 @@
+#include "base/file.h"
+#include "base/path.h"
+#include "runtime/codex/codex.h"
+#include "runtime/codex/command_line.h"
+#include "runtime/codex/screen.h"
+#include "runtime/codex/settings.h"
+#include "support/unit.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Real screens: the cursor's column and row, then the pane. A name starts with its verdict. */
+#define SCREENS "tests/screens/codex"
+
+enum { SCREEN_MAX_BYTES = 64 * 1024 };
+
+static struct arena arena;
+
+static const char *verdict(const char *name)
+{
+    static const char *const words[] = {[SCREEN_UNKNOWN] = "unknown",
+                                        [SCREEN_READY] = "ready",
+                                        [SCREEN_DRAFT] = "draft",
+                                        [SCREEN_DIALOG] = "dialog"};
+    struct error err;
+    struct pane_view view = {0};
+    char *rest = file_read(&arena, path_join(&arena, SCREENS, name), SCREEN_MAX_BYTES, NULL, &err);
+    ck_assert_ptr_nonnull(rest);
+    view.cursor_x = strtol(rest, &rest, 10);
+    view.cursor_y = strtol(rest, &rest, 10);
+    view.styled = rest + 1;
+    struct codex_screen screen = codex_screen_parse(&arena, &view);
+    return screen.new_thread || screen.side_thread ? "other" : words[screen.kind];
+}
+
+START_TEST(reads_real_screens)
+{
+    struct strings names, wrong = {0};
+    struct error err;
+    ck_assert(folder_list(&arena, SCREENS, &names, &err));
+    ck_assert_uint_gt(names.count, 0);
+    LIST_EACH (name, names) {
+        if (!text_starts(*name, verdict(*name)))
+            LIST_ADD(&arena, &wrong, text_format(&arena, "%s is %s", *name, verdict(*name)));
+    }
+    ck_assert_str_eq(strings_join(&arena, wrong, ", "), "");
+}
+
+START_TEST(a_shell_or_a_blank_pane_is_not_ready)
+{
+    static const char *const screens[] = {"", "\n\n", "$ \n", "› \n", "\033[2m› old message\n"};
+    for (size_t i = 0; i < COUNT_OF(screens); i++) {
+        struct pane_view view = {.styled = screens[i], .cursor_x = 2};
+        ck_assert_int_ne(codex_read_screen(&arena, &view), SCREEN_READY);
+    }
+}
+
+static struct recipe recipe_of(const char *words)
+{
+    struct recipe recipe = {0};
+    codex_take_flags(&arena, &recipe, text_split(&arena, words, ' '));
+    return recipe;
+}
+
+static const char *resumed(const char *words, const char *mode, bool job)
+{
+    struct recipe recipe = recipe_of(words);
+    struct transcript transcript = {.permission_mode = mode, .model = "latest"};
+    struct resumption resumption = {"/nowhere", "ID", &recipe, &transcript, job, false, "PROMPT"};
+    ck_assert_ptr_null(recipe.obstacle);
+    return strings_join(&arena, codex_runtime.resume_arguments(&arena, &resumption), " ");
+}
+
+START_TEST(flags_carry_over_without_selectors_or_the_prompt)
+{
+    ck_assert_str_eq(
+        resumed("--no-daemon -m first resume --last -C sub -i a.png -c tui.x=1 hello", NULL, false),
+        "resume --no-daemon -m latest -c tui.x=1 ID PROMPT");
+    ck_assert_str_eq(resumed("exec --json --skip-git-repo-check hello", "read-only/never", true),
+                     "exec --json --skip-git-repo-check --sandbox read-only resume ID PROMPT");
+}
+
+START_TEST(the_last_recorded_mode_replaces_wider_flags)
+{
+    ck_assert_str_eq(resumed("--yolo", "workspace-write/untrusted", false),
+                     "resume --sandbox workspace-write --ask-for-approval untrusted ID PROMPT");
+    ck_assert_str_eq(resumed("-s danger-full-access -a never", "novel/granular", false),
+                     "resume --sandbox read-only --ask-for-approval on-request ID PROMPT");
+    ck_assert_str_eq(resumed("--dangerously-bypass-approvals-and-sandbox", NULL, false),
+                     "resume ID PROMPT");
+}
+
+START_TEST(what_cannot_be_repeated_is_an_obstacle_and_no_secret_is_kept)
+{
+    static const char *const lines[] = {
+        "--novel s3cret", "--remote ws://s3cret", "-c mcp_servers.x.env.KEY=s3cret",
+        "--config=model_providers.x.http_headers={k=s3cret}",
+        "-c model_providers.x.base_url=https://s3cret@host"};
+    for (size_t i = 0; i < COUNT_OF(lines); i++) {
+        struct recipe recipe = recipe_of(lines[i]);
+        ck_assert_ptr_nonnull(recipe.obstacle);
+        ck_assert_ptr_null(strstr(record_encode(&arena, &recipe_shape, &recipe), "s3cret"));
+    }
+}
+
+START_TEST(finds_a_setting_in_any_table)
+{
+    const char *toml = "# env_key = \"NO\"\n[p.a]\nenv_key=\"A\" # why\r\nenv_key_help = \"NO\"\n"
+                       "p.b.env_key = 'B'\nc = { my_env_key = \"NO\", env_key = \"C\" }\nenv_key =";
+    ck_assert_str_eq(strings_join(&arena, codex_settings_in(&arena, toml, "env_key"), ""), "ABC");
+}
+
+Suite *test_suite(void)
+{
+    return SUITE_OF("codex", reads_real_screens, a_shell_or_a_blank_pane_is_not_ready,
+                    flags_carry_over_without_selectors_or_the_prompt,
+                    the_last_recorded_mode_replaces_wider_flags,
+                    what_cannot_be_repeated_is_an_obstacle_and_no_secret_is_kept,
+                    finds_a_setting_in_any_table);
+}
