@@ -18,7 +18,6 @@
 source "${BASH_SOURCE[0]%/*}/live.bash"
 
 setup() {
-    PATIENCE=25 # XXX
     live_setup
     start_openai
     ROOT=$HOME/.codex

@@ -139,6 +139,38 @@ third_kill_is_final() {
     comes_back_knowing 'build it'
 }
 
+@test "rouse shed leaves a goal active, so that it goes on after the launch" {
+    start_codex alone
+    answers tool:600 slow:1
+    say '/goal count the stars'
+    wait_until pgrep -xf 'sleep 600'
+    rouse shed
+    is '' holder
+    calm
+    resumed_by launch
+    wait_until turns_pass 2
+    is active goal
+}
+
+@test "after a reboot a limited goal is launched in rouse's own tmux, and then resumed" {
+    echo MOCK_KEY=dummy-key >"$HOME/api.env"
+    chmod 600 "$HOME/api.env"
+    configure '.peers[0].envFile = "~/api.env"'
+    start_codex daemon
+    answers limit:600 slow:1
+    say '/goal count the stars'
+    wait_until is usage_limited goal
+    tick_until is queued newest .status
+    wait_until end_started_processes
+    new_boot
+    start_openai
+    tick 14m
+    calm
+    resumed_by goal
+    is '["launch","goal"]' logged wake-started 'map(.method)'
+    wait_until turns_pass 4
+}
+
 @test "a background command or a working subagent keeps an idle session from the reaper" {
     start_codex alone
     answers background:600 ok

@@ -6,6 +6,8 @@
 #include "runtime/codex/rollout.h"
 #include "runtime/transcript.h"
 
+#include <string.h>
+
 #define CONTROL_SOCKET "app-server-control/app-server-control.sock"
 
 static struct live describe_process(struct arena *arena, const struct codex_holder *holder)
@@ -57,30 +59,48 @@ static int64_t used_ms(const struct live *thread)
     return opened > written ? opened : written;
 }
 
+/* After /new or /resume a client keeps the thread that it has left. */
+static const char *latest_used(struct lives threads)
+{
+    const struct live *latest = threads.items;
+    for (size_t i = 1; i < threads.count; i++) {
+        if (used_ms(&threads.items[i]) > used_ms(latest))
+            latest = &threads.items[i];
+    }
+    return latest->session_id;
+}
+
+static void note_work(const struct codex_holder *holder, struct lives subagents,
+                      const char *current, struct pids daemons, struct live *live)
+{
+    LIST_EACH (subagent, subagents) {
+        /* Ids start with the time, and a subagent is younger than its parent. */
+        live->has_subagents |= strcmp(subagent->session_id, current) > 0;
+        live->subagent_working = live->subagent_working || has_open_turn(subagent->path);
+    }
+    if (runs_command(holder, daemons))
+        live->status = LIVE_BACKGROUND;
+}
+
 void codex_holder_add(struct arena *arena, const struct codex_holder *holder, struct lives *lives)
 {
-    struct live live = describe_process(arena, holder);
-    struct lives sessions = {0};
-    const struct live *current = NULL;
+    struct lives sessions = {0}, subagents = {0};
     LIST_EACH (thread, holder->threads) {
-        if (thread->path && codex_rollout_is_subagent(thread->path)) {
-            live.has_subagents = !live.shared;
-            live.subagent_working =
-                live.has_subagents && (live.subagent_working || has_open_turn(thread->path));
-            continue;
-        }
-        LIST_ADD(arena, &sessions, *thread);
-        /* After /new or /resume a client keeps the thread that it has left. */
-        if (!current || used_ms(thread) > used_ms(current))
-            current = thread;
+        struct lives *kind =
+            thread->path && codex_rollout_is_subagent(thread->path) ? &subagents : &sessions;
+        LIST_ADD(arena, kind, *thread);
     }
-    if (!live.shared && runs_command(holder, lives->daemons))
-        live.status = LIVE_BACKGROUND;
+    if (sessions.count == 0)
+        return;
+    struct live live = describe_process(arena, holder);
+    const char *current = latest_used(sessions);
+    if (!live.shared)
+        note_work(holder, subagents, current, lives->daemons, &live);
     LIST_EACH (thread, sessions) {
         live.session_id = thread->session_id;
         live.path = thread->path;
         live.marker = thread->marker;
-        live.superseded = !live.shared && thread->session_id != current->session_id;
+        live.superseded = !live.shared && !text_equal(thread->session_id, current);
         LIST_ADD(arena, lives, live);
     }
 }
