@@ -231,9 +231,9 @@ while os.read(terminal, 65536):
     oom_in_tool
     calm
     says '^gave-up:' newest .status
-    is 1 told requeue
+    is 1 told 'gave up'
     tick 1h 1h
-    is 1 told requeue
+    is 1 told 'gave up'
     is 2 wakes
     is 1 tmux display -p '#{session_windows}'
 }
