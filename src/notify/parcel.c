@@ -22,14 +22,13 @@ struct packing {
     int64_t now;
 };
 
-/* Gives messages their first line or their whole text: the loud first, and then the newest. */
-static size_t share_out(struct arena *arena, struct packing *packing, bool whole)
+/* Gives the loud or the other messages their first line or their whole text, the newest first. */
+static size_t share_out(struct arena *arena, struct packing *packing, bool loud, bool whole)
 {
-    size_t served = 0, count = packing->backlog.count;
-    for (size_t turn = 0; turn < 2 * count; turn++) {
-        size_t at = count - 1 - turn % count;
+    size_t served = 0;
+    for (size_t at = packing->backlog.count; at-- > 0;) {
         const struct message *message = &packing->backlog.items[at];
-        if (message->loud != (turn < count) || (whole && !packing->shown[at]))
+        if (message->loud != loud || (whole && !packing->shown[at]))
             continue;
         const char *entry = text_format(
             arena, "\n\n%s · %s", clock_format_local(arena, message->created_ms, packing->now),
@@ -50,8 +49,12 @@ static struct parcel catch_up(struct arena *arena, struct messages backlog, size
     struct packing packing = {backlog,
                               (const char **)arena_alloc(arena, backlog.count * sizeof(char *)),
                               max_bytes - HEADING_ROOM, now};
-    share_out(arena, &packing, false);
-    bool complete = share_out(arena, &packing, true) == backlog.count;
+    size_t whole = 0;
+    for (int loud = 1; loud >= 0; loud--) {
+        share_out(arena, &packing, loud, false);
+        whole += share_out(arena, &packing, loud, true);
+    }
+    bool complete = whole == backlog.count;
     struct parcel parcel = {.messages = backlog};
     sqlite3_str *text = sqlite3_str_new(NULL);
     sqlite3_str_appendf(

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/path.h"
+#include "notify/strand.h"
 #include "queue/words.h"
 #include "session/board.h"
 #include "session/evidence.h"
@@ -11,25 +12,12 @@
 enum { NAME_MAX_BYTES = 80, CLAUSE_MAX_BYTES = 400, QUOTE_MAX_BYTES = 300 };
 enum { HTTP_UNAUTHORIZED = 401, HTTP_TOO_MANY = 429 };
 
-/* One session's share of the news. */
-struct thread {
-    const char *session_id;
-    const struct news *cause; /* its latest stop or death, if that is among the news */
-    const struct news *latest;
-    bool urgent;
-};
-
-struct threads {
-    struct thread *items;
-    size_t count;
-};
-
 /* What a story is told from. */
 struct teller {
     const struct context *ctx;
     struct arena *arena;
     struct control control;
-    const struct thread *thread;
+    const struct strand *strand;
     const struct session *session;
     const struct entry *entry; /* the one that belongs to this news, or NULL */
     struct story story;
@@ -75,7 +63,7 @@ static void tell_queued(struct teller *it)
 {
     const struct entry *entry = it->entry;
     struct story *story = &it->story;
-    bool overdue = it->thread->latest->kind == NEWS_OVERDUE;
+    bool overdue = it->strand->latest->kind == NEWS_OVERDUE;
     if (!queue_is_armed(&it->ctx->config)) {
         story->loud = true;
         advise(it, "To let rouse resume sessions:", "rouse arm");
@@ -96,9 +84,9 @@ static void tell_queued(struct teller *it)
 static void tell_starting(struct teller *it)
 {
     it->story.restart_queued = it->story.lost;
-    if (it->thread->latest->kind == NEWS_SILENCE) {
+    if (it->strand->latest->kind == NEWS_SILENCE) {
         need_visit(it, "it took rouse's message, but the model has not answered");
-    } else if (it->thread->latest->kind == NEWS_OVERDUE) {
+    } else if (it->strand->latest->kind == NEWS_OVERDUE) {
         it->story.next = "its new window needs you";
         it->story.detail = text_or(it->entry->detail, it->story.detail);
         it->story.loud = true;
@@ -272,16 +260,16 @@ static void tell_sequel(struct teller *it)
 /* An entry that had ended by the time of a stop or death has nothing to do with it. */
 static const struct entry *entry_of(const struct teller *it)
 {
-    const struct thread *thread = it->thread;
-    const struct entry *entry = entry_latest_for(it->ctx->db, it->arena, thread->session_id);
+    const struct strand *strand = it->strand;
+    const struct entry *entry = entry_latest_for(it->ctx->db, it->arena, strand->session_id);
     if (!entry || !entry->finished_ms)
         return entry;
-    if (!thread->cause)
-        return entry->finished_ms >= thread->latest->ts_ms || entry->status == STATUS_RESUMED
+    if (!strand->cause)
+        return entry->finished_ms >= strand->latest->ts_ms || entry->status == STATUS_RESUMED
                    ? entry
                    : NULL;
     bool went_well = entry->status == STATUS_RESUMED || entry->why == WHY_PROGRESSED;
-    return entry->finished_ms >= thread->cause->ts_ms + went_well ? entry : NULL;
+    return entry->finished_ms >= strand->cause->ts_ms + went_well ? entry : NULL;
 }
 
 static const char *clause(struct arena *arena, const char *text, size_t max_bytes)
@@ -295,7 +283,7 @@ static void sign(struct teller *it)
     const struct session *session = it->session;
     struct story *story = &it->story;
     const char *peer =
-        json_text(arena, json_get(json_of(arena, it->thread->latest->data), "personality"));
+        json_text(arena, json_get(json_of(arena, it->strand->latest->data), "personality"));
     story->who = clause(arena, text_or(peer, "A session"), NAME_MAX_BYTES);
     story->what = clause(arena, story->what, CLAUSE_MAX_BYTES);
     story->next = clause(arena, story->next, CLAUSE_MAX_BYTES);
@@ -310,12 +298,12 @@ static void sign(struct teller *it)
 
 static bool tell(struct teller *it)
 {
-    const struct news *cause = it->thread->cause;
-    it->session = session_load(it->ctx->db, it->arena, it->thread->session_id);
+    const struct news *cause = it->strand->cause;
+    it->session = session_load(it->ctx->db, it->arena, it->strand->session_id);
     if (!it->session)
         return false;
     it->entry = entry_of(it);
-    it->story = (struct story){.urgent = it->thread->urgent, .at_ms = cause ? cause->ts_ms : 0};
+    it->story = (struct story){.urgent = it->strand->urgent, .at_ms = cause ? cause->ts_ms : 0};
     if (!cause)
         tell_sequel(it);
     else if (cause->kind == NEWS_DEATH)
@@ -328,50 +316,13 @@ static bool tell(struct teller *it)
     return true;
 }
 
-static void follow(struct arena *arena, struct threads *threads, const char *session_id,
-                   const struct news *news)
-{
-    size_t at = 0;
-    while (at < threads->count && !text_equal(threads->items[at].session_id, session_id))
-        at++;
-    if (at == threads->count)
-        LIST_ADD(arena, threads, (struct thread){.session_id = session_id});
-    struct thread *thread = &threads->items[at];
-    /* A stalled goal comes with the error that stalled it, and the error says more. */
-    bool adds_little =
-        thread->cause && news->kind == NEWS_STOP && thread->cause->ts_ms == news->ts_ms;
-    if (news->kind <= NEWS_DEATH && !adds_little)
-        thread->cause = news;
-    thread->latest = news;
-    thread->urgent |= news->urgent;
-}
-
-static struct threads threads_of(struct db *db, struct arena *arena, struct news_list list)
-{
-    struct threads threads = {0};
-    LIST_EACH (news, list) {
-        if (!news->session_id)
-            continue;
-        follow(arena, &threads, news->session_id, news);
-        if (news->kind != NEWS_STOP)
-            continue;
-        struct strings others = db_strings(
-            db, arena,
-            SQL("SELECT DISTINCT session_id FROM stops WHERE notice_id = ? AND session_id != ?",
-                news_notice_id(arena, json_of(arena, news->data)), news->session_id));
-        LIST_EACH (other, others)
-            follow(arena, &threads, *other, news);
-    }
-    return threads;
-}
-
 struct stories stories_of(const struct context *ctx, struct arena *arena, struct news_list news)
 {
     struct stories stories = {0};
-    struct threads threads = threads_of(ctx->db, arena, news);
+    struct strands strands = strands_of(ctx->db, arena, news);
     struct control control = control_load(ctx->db, arena);
-    LIST_EACH (thread, threads) {
-        struct teller teller = {.ctx = ctx, .arena = arena, .control = control, .thread = thread};
+    LIST_EACH (strand, strands) {
+        struct teller teller = {.ctx = ctx, .arena = arena, .control = control, .strand = strand};
         if (tell(&teller))
             LIST_ADD(arena, &stories, teller.story);
     }
