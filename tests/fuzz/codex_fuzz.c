@@ -2,5 +2,7 @@
 
 void fuzz(struct arena *arena, const char *text, size_t length)
 {
-    fuzz_transcript(arena, "{\"type\":\"session_meta\",\"payload\":{\"id\":\"s\",\"cwd\":\"/w\"}}\n", text, length);
+    fuzz_transcript(arena,
+                    "{\"type\":\"session_meta\",\"payload\":{\"id\":\"s\",\"cwd\":\"/w\"}}\n", text,
+                    length);
 }
