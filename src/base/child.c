@@ -41,13 +41,17 @@ static bool spawn(struct arena *arena, const struct child *child, const int stre
 {
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
-    sigset_t all;
+    sigset_t all, none;
     sigfillset(&all);
+    sigemptyset(&none);
+    /* If our own parent left it ignored, the kernel would discard the child's status. */
+    signal(SIGCHLD, SIG_DFL);
     posix_spawn_file_actions_init(&actions);
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigdefault(&attributes, &all);
-    posix_spawnattr_setflags(&attributes,
-                             POSIX_SPAWN_SETSIGDEF | (child->attached ? 0 : POSIX_SPAWN_SETSID));
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK |
+                                              (child->attached ? 0 : POSIX_SPAWN_SETSID));
     for (int i = 0; i < STREAMS && !child->attached; i++)
         posix_spawn_file_actions_adddup2(&actions, streams[i], i);
     posix_spawn_file_actions_addclosefrom_np(&actions, STREAMS);

@@ -57,8 +57,9 @@ char *clock_format_iso(struct arena *arena, int64_t ms)
 int64_t clock_parse_iso(const char *text)
 {
     struct tm fields = {0};
-    const char *rest = text ? strptime(text, "%Y-%m-%dT%H:%M:%S", &fields) : NULL;
-    if (!rest)
+    const char *rest = text ? strptime(text, "%Y-%m-%d", &fields) : NULL;
+    if (!rest || (*rest != 'T' && *rest != ' ') ||
+        !(rest = strptime(rest + 1, "%H:%M:%S", &fields)))
         return 0;
     int64_t fraction = 0;
     if (*rest == '.') {
@@ -69,8 +70,9 @@ int64_t clock_parse_iso(const char *text)
     if (!rest || *rest)
         return 0;
     int64_t offset = fields.tm_gmtoff;
+    int month = fields.tm_mon; /* which timegm moves on from a day that it does not have */
     int64_t ms = (timegm(&fields) - offset) * SECOND_MS + fraction;
-    return ms > 0 && ms < CLOCK_END_MS ? ms : 0;
+    return fields.tm_mon == month && ms > 0 && ms < CLOCK_END_MS ? ms : 0;
 }
 
 char *clock_format_local(struct arena *arena, int64_t ms, int64_t now)

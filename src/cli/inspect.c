@@ -104,7 +104,7 @@ static bool run(struct context *ctx, const struct arguments *args, struct error 
         return false;
     }
     if (!transcript.session_id && !transcript.line_ms)
-        return fail(err, EX_DATAERR, "%s: holds no conversation yet", path);
+        return fail(err, EX_DATAERR, "%s: holds no whole line of a conversation", path);
     if (option_value(args, "json"))
         print_json(ctx->arena, &transcript);
     else

@@ -19,7 +19,9 @@ int64_t span_instant(struct json_span text)
 int64_t json_epoch(struct json seconds)
 {
     int64_t value = json_int(seconds, 0);
-    return value > 0 && value < CLOCK_END_MS / SECOND_MS ? value * SECOND_MS : 0;
+    if (value <= 0 || value >= CLOCK_END_MS)
+        return 0;
+    return value < CLOCK_END_MS / SECOND_MS ? value * SECOND_MS : value;
 }
 
 void reading_name(struct reading *reading, const char **name, struct json_span text)

@@ -27,7 +27,7 @@ struct format {
 /* An RFC 3339 string as an instant, or 0. */
 int64_t span_instant(struct json_span text);
 
-/* Epoch seconds as an instant, or 0. */
+/* Epoch seconds as an instant, or 0. A number too large for seconds is milliseconds. */
 int64_t json_epoch(struct json seconds);
 
 /* Sets a name if the span is a string that is not empty. */

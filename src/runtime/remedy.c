@@ -70,7 +70,7 @@ static bool passes(const struct refusal *refusal)
 
 void refusal_judge(struct refusal *refusal, const char *zone)
 {
-    if (refusal->resets_ms) {
+    if (refusal->resets_ms && refusal->reset_source != RESET_TEXT) {
         refusal->reset_source = RESET_FIELD;
     } else if (refusal->limit != LIMIT_NONE) {
         refusal->resets_ms = reset_in_text(refusal->content, refusal->event_ms, zone);

@@ -12,6 +12,6 @@ int64_t status_in_text(const char *text);
 
 /*
  * Completes a refusal: the reset from its own words, if it is a limit that no field gave one for,
- * and the remedy. `zone` is the client's, or NULL for ours.
+ * and the remedy. `zone` is the client's TZ, or NULL for ours. It may be judged again in another.
  */
 void refusal_judge(struct refusal *refusal, const char *zone);

@@ -238,8 +238,7 @@ static int64_t in_zone(const struct stated *stated, int64_t event_ms, const char
     if (*stated->zone && !zone_exists(stated->zone))
         return 0;
     struct arena arena = {0};
-    const char *name = *stated->zone ? stated->zone : zone_exists(client_zone) ? client_zone : NULL;
-    const char *ours = zone_enter(&arena, name);
+    const char *ours = zone_enter(&arena, *stated->zone ? stated->zone : client_zone);
     int64_t reset_ms = resolve(stated, event_ms);
     zone_leave(ours);
     arena_free(&arena);

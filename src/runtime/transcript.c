@@ -84,11 +84,16 @@ static bool next_line(struct pass *pass, struct outline *line)
 static void read_head(struct pass *pass)
 {
     struct outline line;
+    int64_t size = pass->lines.size;
+    /* A first line with no end must not make us read the whole file. */
+    if (size > HEAD_BYTES + JSON_BYTES_MAX)
+        pass->lines.size = HEAD_BYTES + JSON_BYTES_MAX;
     while (!pass->transcript.cwd && pass->lines.offset < HEAD_BYTES && next_line(pass, &line)) {
         if (recognise(pass, &line))
             pass->format->identify(&pass->reading, &line);
     }
     pass->transcript.skipped_lines = 0;
+    pass->lines.size = size;
 }
 
 static void read_on(struct pass *pass)

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/path.h"
+#include "runtime/remedy.h"
 #include "session/evidence.h"
 #include "session/peers.h"
 
@@ -77,6 +78,23 @@ static bool follow_transcript(struct arena *arena, struct observation *seen, str
     return !text_ends(path, ".jsonl") || read_transcript(arena, seen, err);
 }
 
+/* A client that was started with a TZ of its own states its resets in that zone. */
+static void refine_reset(struct arena *arena, struct observation *seen)
+{
+    struct refusal *latest = &seen->session.transcript.refusal;
+    struct strings variables = seen->session.recipe.variables;
+    struct error ignored;
+    if (latest->reset_source != RESET_TEXT || seen->met.count == 0 ||
+        (seen->live && !process_environment(arena, seen->live->process.pid, &variables, &ignored)))
+        return;
+    const char *zone = strings_lookup(variables, "TZ");
+    if (!zone)
+        return;
+    refusal_judge(latest, zone);
+    LIST_EACH (refusal, seen->met)
+        refusal_judge(refusal, zone);
+}
+
 static void refine_turn(struct observation *seen)
 {
     const struct transcript *transcript = &seen->session.transcript;
@@ -119,6 +137,7 @@ struct observation observe(const struct context *ctx, struct arena *arena, struc
         if (!follow_transcript(arena, &seen, &err))
             seen.transcript_problem = text_copy(arena, err.message);
     }
+    refine_reset(arena, &seen);
     refine_turn(&seen);
     attribute(ctx, arena, &seen);
     return seen;

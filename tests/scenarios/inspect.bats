@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # rouse inspect, on transcripts that the real clients wrote (tests/transcripts/).
 
-load ../support/rouse
+load ../support/codex
 
 SAMPLES=$REPO/tests/transcripts
 
@@ -15,7 +15,7 @@ verdict() {
     for file in "$SAMPLES"/*.jsonl; do
         echo "$(basename "$file" .jsonl) $(verdict "$file")"
     done | sort >"$SCRATCH/verdicts"
-    sort "$SAMPLES/verdicts.txt" | diff - "$SCRATCH/verdicts"
+    sort "$BATS_TEST_DIRNAME/inspect.verdicts" | diff - "$SCRATCH/verdicts"
 }
 
 @test "the runtime, session and folder come from the content, with no config or state" {
@@ -49,7 +49,17 @@ verdict() {
     run -65 rouse inspect table.csv --json
     [[ $output == "rouse: table.csv: not a transcript of Claude Code or Codex" ]]
     run -65 rouse inspect empty.jsonl
-    [[ $output == "rouse: empty.jsonl: holds no conversation yet" ]]
+    [[ $output == "rouse: empty.jsonl: holds no whole line of a conversation" ]]
     run -66 rouse inspect none.jsonl
     [[ $output == "rouse: none.jsonl: No such file or directory" ]]
+}
+
+@test "a sweep reads a reset that names no zone in the TZ that the client was started with" {
+    set_clock 1773144000000 # noon, UTC
+    thread 1
+    HOLDER_ENV=(TZ=Asia/Tokyo)
+    hold write 1
+    event 1 '{"type":"task_complete","error":{"message":"try again at 11:00 PM.","codex_error_info":"usage_limit_exceeded"}}'
+    tick 0s 20s
+    is $((1773151200000 + 180000)) entry .dueMs
 }

@@ -5,7 +5,8 @@
 #   thread N [SOURCE] [CWD]         write that file with one good turn; SOURCE is JSON
 #   event N PAYLOAD                 append an event;  fails N  appends a turn that met a 500
 #   hold write|lock|read 'N...' [ARG...]   start a process that has their rollouts open, as old
-#                                   Codex, new Codex or a pager does; sets $PID
+#                                   Codex, new Codex or a pager does; sets $PID. "${HOLDER_ENV[@]}"
+#                                   adds to its variables
 #   sessions FILTER                 jq on the sessions of `rouse status`
 #   state N;  logged EV [FILTER]    that thread's state; jq on the log rows of that kind
 # shellcheck disable=SC2034 # the variables are for the files that load this one
@@ -19,6 +20,7 @@ setup() { codex_setup; }
 
 codex_setup() {
     rig_setup
+    HOLDER_ENV=()
     ROOT="$HOME/codex home?é"
     mkdir -p "$ROOT/sessions/2025/01/02" "$ROOT/thread-writer-locks"
     configure '.peers = [{name: "api", $cwd}] | .runtimes.codex.roots = [$root]' \
@@ -58,7 +60,7 @@ hold() {
     done
     rm -f "$SCRATCH/held"
     background "$SCRATCH/holder.log" HOW="$1" FILES="$(printf '%s\n' "${files[@]}")" \
-        READY="$SCRATCH/held" python3 "$REPO/tests/support/holder.py" "${@:3}"
+        "${HOLDER_ENV[@]}" READY="$SCRATCH/held" python3 "$REPO/tests/support/holder.py" "${@:3}"
     PID=$!
     wait_until test -e "$SCRATCH/held"
 }

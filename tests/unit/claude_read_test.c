@@ -143,8 +143,8 @@ END_TEST
 START_TEST(only_a_real_reply_of_the_main_thread_is_recovery)
 {
     const char *key = follow(claude_overload()).refusal.key;
-    follow(claude_line("assistant", "'isApiErrorMessage':false,'message':{'model':'<synthetic>','"
-                                    "stop_reason':'stop_sequence'},"));
+    follow(claude_line("assistant", "'isApiErrorMessage':false,'message':{'model':'<synthetic>',"
+                                    "'stop_reason':'stop_sequence'},"));
     follow(claude_line("assistant",
                        "'isSidechain':true,'message':{'model':'m','stop_reason':'end_turn'},"));
     struct transcript seen =
@@ -271,8 +271,8 @@ START_TEST(each_error_gets_its_type_reset_and_remedy)
     } errors[] = {
         {"Limit · resets 9pm (UTC)", WALL, "rate_limit", REMEDY_WAIT, LIMIT_FIVE_HOUR, TWO_PM_MS},
         {"Limit",
-         LIMIT "'quotaLimits':null,'apiErrorParams':{'limit_kind':'model','rate_limit_info':{'"
-               "resetsAt':1773151200}},",
+         LIMIT "'quotaLimits':null,'apiErrorParams':{'limit_kind':'model','rate_limit_info':{"
+               "'resetsAt':1773151200000}},",
          "rate_limit", REMEDY_WAIT, LIMIT_MODEL, TWO_PM_MS},
         {"Spent", LIMIT "'quotaLimits':{'status':'rejected','resetsAt':1774008000},", "rate_limit",
          REMEDY_OWNER, LIMIT_USAGE, NOON_MS + 10 * DAY_MS},

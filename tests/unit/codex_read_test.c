@@ -60,11 +60,12 @@ START_TEST(a_turn_opens_runs_its_tools_and_closes)
 {
     ck_assert_int_eq(thread("'session_id':'parent',").turn, TURN_IDLE);
     ck_assert_int_eq(start().turn, TURN_WORKING);
-    follow(codex_line("turn_context", "'model':'gpt-test','approval_policy':{'granular':{}},'"
-                                      "sandbox_policy':{'type':'read-only'}"));
+    follow(codex_line("turn_context", "'model':'gpt-test','approval_policy':{'granular':{}},"
+                                      "'sandbox_policy':{'type':'read-only'}"));
     ck_assert(event("user_message", "'message':'work'").prompt_ms);
-    ck_assert(item("'type':'function_call','name':'update_plan','arguments':'{\\'plan\\':[{\\'"
-                   "status\\':\\'pending\\'},{\\'status\\':\\'completed\\'}]}'")
+    ck_assert(item("'type':'function_call','name':'update_plan',"
+                   "'arguments':'{\\'plan\\':[{\\'status\\':\\'pending\\'},"
+                   "{\\'status\\':\\'completed\\'}]}'")
                   .tool_running);
     ck_assert(!item("'type':'function_call_output','output':'task_complete'").tool_running);
     event("task_complete", "'last_agent_message':'Done.'");

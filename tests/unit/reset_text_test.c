@@ -110,7 +110,7 @@ START_TEST(our_own_zone_is_the_default_and_is_left_as_it_was)
     setenv("TZ", "Asia/Tokyo", 1);
     ck_assert_int_eq(reset_in_text("resets 1pm (Europe/Paris)", event_ms, NULL), eleven_ms);
     ck_assert_int_eq(reset_in_text("resets 8pm", event_ms, NULL), eleven_ms);
-    ck_assert_int_eq(reset_in_text("resets 8pm", event_ms, "No/Where"), eleven_ms);
+    ck_assert_int_eq(reset_in_text("resets 6am", event_ms, "EST5"), eleven_ms);
     ck_assert_str_eq(getenv("TZ"), "Asia/Tokyo");
 }
 END_TEST

@@ -141,7 +141,7 @@ START_TEST(an_instant_is_read_in_any_offset_and_nothing_else_is)
                                          "2026-02-30T21:10:00Z",
                                          "1969-12-31T23:59:59Z"};
     ck_assert_int_eq(clock_parse_iso("2026-07-15T21:10:00Z"), 1784149800000);
-    ck_assert_int_eq(clock_parse_iso("2026-07-16T02:40:00.123456789+05:30"), 1784149800123);
+    ck_assert_int_eq(clock_parse_iso("2026-07-16 02:40:00.123456789+05:30"), 1784149800123);
     for (size_t i = 0; i < COUNT_OF(others); i++)
         ck_assert_msg(clock_parse_iso(others[i]) == 0, "%s", text_or(others[i], "NULL"));
     check_property(instant_round_trips, 1000);

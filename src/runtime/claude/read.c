@@ -112,12 +112,15 @@ static bool is_interruption(const struct outline *line, struct json_span text)
 static void read_user(struct reading *reading, const struct outline *line)
 {
     struct transcript *transcript = reading->transcript;
-    struct blocks blocks = blocks_in(outline_get(line, "message"), "content");
+    struct json_span result = outline_get(line, "toolUseResult");
+    /* A line that has one tool's result holds nothing else, so its long message is left unread. */
+    struct blocks blocks = span_given(result) ? (struct blocks){.text = {"", 0}, .results = 1}
+                                              : blocks_in(outline_get(line, "message"), "content");
     reading_stamp(reading, line);
     if (blocks.results > 0) {
         reading_confirm(reading);
         reading_tools(reading, -blocks.results);
-        claude_read_tool_result(reading, outline_get(line, "toolUseResult"));
+        claude_read_tool_result(reading, result);
     }
     if (is_interruption(line, blocks.text)) {
         /* A client that is told to end marks its open turn in the same words as Esc does. */

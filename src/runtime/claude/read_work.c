@@ -4,6 +4,7 @@
 
 /* Past this many, the oldest is forgotten. */
 enum { BACKGROUND_TASKS_MAX = 32 };
+enum { FIRST_KEY_BYTES = 16 };
 
 static void count_down(int64_t *count)
 {
@@ -64,11 +65,20 @@ static void read_todos(struct reading *reading, const struct outline *result)
     }
 }
 
+/* The longest results, which start no work, show what they are by their first key. */
+static bool is_about_files(struct json_span result)
+{
+    struct json_span start = {result.start,
+                              result.length < FIRST_KEY_BYTES ? result.length : FIRST_KEY_BYTES};
+    return span_given(span_from(start, "type")) || span_given(span_from(start, "filePath")) ||
+           span_given(span_from(start, "filenames"));
+}
+
 void claude_read_tool_result(struct reading *reading, struct json_span span)
 {
     struct transcript *transcript = reading->transcript;
     struct outline result;
-    if (!outline_take(&result, span))
+    if (is_about_files(span) || !outline_take(&result, span))
         return;
     read_todos(reading, &result);
     begin_task(reading, name_in(reading, &result, "backgroundTaskId"));

@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "runtime/codex/read.h"
 #include "runtime/remedy.h"
+#include "runtime/zone.h"
 
 #define USAGE_LIMIT "usage_limit_exceeded"
 
@@ -161,7 +162,7 @@ static void refuse(struct reading *reading, struct refusal refusal)
         reading_end_turn(reading, TURN_IDLE);
         return;
     }
-    refusal_judge(&refusal, transcript->memo.zone);
+    refusal_judge(&refusal, zone_exists(transcript->memo.zone) ? transcript->memo.zone : NULL);
     reading_refuse(reading, transcript->memo.turn_id, refusal);
 }
 
