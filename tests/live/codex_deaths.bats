@@ -144,12 +144,24 @@ third_kill_is_final() {
     answers tool:600 slow:1
     say '/goal count the stars'
     wait_until pgrep -xf 'sleep 600'
+    advance 31m
     rouse shed
     is '' holder
     calm
     resumed_by launch
     wait_until turns_pass 2
     is active goal
+}
+
+@test "0.144.1: rouse shed does not lose a prompt that has had no answer yet" {
+    start_codex old
+    answers slow:600 ok
+    say 'build it'
+    wait_until is 2 requests length
+    advance 31m
+    rouse shed
+    calm
+    comes_back_knowing 'build it'
 }
 
 @test "after a reboot a limited goal is launched in rouse's own tmux, and then resumed" {
