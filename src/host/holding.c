@@ -44,13 +44,27 @@ bool held_locks_list(struct arena *arena, struct held_locks *locks, struct error
     return text != NULL;
 }
 
+/* btrfs and overlayfs give stat another device than the one that /proc/locks shows. */
+static bool locks_path(int64_t pid, const char *path)
+{
+    struct arena scratch = {0};
+    struct held_files files =
+        held_files_list(&scratch, pid, STRINGS(&scratch, path_resolve(&scratch, path)));
+    bool locked = false;
+    LIST_EACH (file, files)
+        locked |= file->locked;
+    arena_free(&scratch);
+    return locked;
+}
+
 int64_t held_locks_holder(struct held_locks locks, const char *path)
 {
     struct stat info;
     if (stat(path, &info) != 0)
         return 0;
     LIST_EACH (lock, locks) {
-        if (lock->inode == info.st_ino && lock->device == info.st_dev)
+        if (lock->inode == info.st_ino &&
+            (lock->device == info.st_dev || locks_path(lock->pid, path)))
             return lock->pid;
     }
     return 0;

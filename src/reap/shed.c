@@ -19,6 +19,15 @@ static enum guard shed_guard(const struct context *ctx, struct arena *arena, con
     return guard ? guard : victim_hidden_guard(ctx, arena, victim);
 }
 
+static bool gains_by_interrupt(const struct observation *seen)
+{
+    /* It would also pause a goal, which then would not go on after the restart. */
+    if (seen->turn != TURN_WORKING || (seen->goal && seen->goal->status == GOAL_ACTIVE))
+        return false;
+    return seen->session.transcript.tool_running ||
+           !runtime_of(seen->session.runtime)->interrupt_drops_prompt;
+}
+
 bool shed_session(const struct context *ctx, struct arena *arena, const char *session_id,
                   struct shed_result *result, struct error *err)
 {
@@ -30,9 +39,7 @@ bool shed_session(const struct context *ctx, struct arena *arena, const char *se
     bool ok = true;
     if (!result->guard) {
         const struct observation *seen = &victim.seen;
-        /* An interrupt would also pause a goal, which then would not go on after the restart. */
-        bool interrupt = seen->turn == TURN_WORKING && victim.screen == SCREEN_READY &&
-                         !(seen->goal && seen->goal->status == GOAL_ACTIVE);
+        bool interrupt = victim.screen == SCREEN_READY && gains_by_interrupt(seen);
         result->evidence = seen->session.evidence;
         ok = kill_session(ctx, arena, &victim,
                           (struct kill_order){DEATH_QUOTA_SHED, result->evidence, interrupt}, err);

@@ -85,6 +85,9 @@ struct runtime {
     bool (*steer_goal)(struct arena *, const struct target *, enum route, enum goal_verb,
                        struct error *);
 
+    /* Ctrl+C before the model's first output takes the prompt out of the conversation. */
+    bool interrupt_drops_prompt;
+
     /* Launch. */
     bool (*record_recipe)(struct arena *, const char *root, const struct live *, struct recipe *,
                           struct error *);

@@ -38,9 +38,8 @@ static bool read_effect(const struct observation *seen, struct goal_change *chan
         runtime_of(seen->session.runtime)->read_goals(&arena, seen->session.root, &goals, err);
     const struct goal *goal = goals_find(goals, seen->session.id);
     change->to = goal ? goal_status_names[goal->status] : "none";
-    change->changed =
-        !goal || goal->status != seen->goal->status ||
-        (goal->status != GOAL_ACTIVE && goal->updated_ms != seen->goal->updated_ms);
+    change->changed = !goal || goal->status != seen->goal->status ||
+                      (goal->status != GOAL_ACTIVE && goal->updated_ms != seen->goal->updated_ms);
     arena_free(&arena);
     return ok;
 }

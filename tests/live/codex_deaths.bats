@@ -153,7 +153,7 @@ third_kill_is_final() {
     is active goal
 }
 
-@test "0.144.1: rouse shed does not lose a prompt that has had no answer yet" {
+@test "0.144.1: rouse shed interrupts a command, and loses no prompt" {
     start_codex old
     answers slow:600 ok
     say 'build it'
@@ -162,6 +162,13 @@ third_kill_is_final() {
     rouse shed
     calm
     comes_back_knowing 'build it'
+
+    PANE=$(tmux list-panes -a -F '#{pane_id}' | tail -n 1)
+    start_tool ok
+    rouse shed
+    is 1 rollout 'map(select(.type == "turn_aborted")) | length'
+    calm
+    comes_back_knowing 'build it.*build it'
 }
 
 @test "after a reboot a limited goal is launched in rouse's own tmux, and then resumed" {

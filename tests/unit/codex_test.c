@@ -92,10 +92,10 @@ START_TEST(the_last_recorded_mode_replaces_wider_flags)
 
 START_TEST(what_cannot_be_repeated_is_an_obstacle_and_no_secret_is_kept)
 {
-    static const char *const lines[] = {
-        "--novel s3cret", "--remote ws://s3cret", "-c mcp_servers.x.env.KEY=s3cret",
-        "--config=model_providers.x.http_headers={k=s3cret}",
-        "-c model_providers.x.base_url=https://s3cret@host"};
+    static const char *const lines[] = {"--novel s3cret", "--remote ws://s3cret",
+                                        "-c mcp_servers.x.env.KEY=s3cret",
+                                        "--config=model_providers.x.http_headers={k=s3cret}",
+                                        "-c model_providers.x.base_url=https://s3cret@host"};
     for (size_t i = 0; i < COUNT_OF(lines); i++) {
         struct recipe recipe = recipe_of(lines[i]);
         ck_assert_ptr_nonnull(recipe.obstacle);

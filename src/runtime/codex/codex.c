@@ -23,6 +23,7 @@ const struct runtime codex_runtime = {
     .approach = codex_approach,
     .nudge = codex_nudge,
     .steer_goal = codex_steer_goal,
+    .interrupt_drops_prompt = true,
     .record_recipe = codex_record_recipe,
     .variable_fate = codex_variable_fate,
     .root_variable = codex_root_variable,
