@@ -153,22 +153,6 @@ char *process_link(struct arena *arena, int64_t pid, const char *name)
                       (size_t)length - (text_ends(target, deleted) ? strlen(deleted) : 0));
 }
 
-struct strings process_open_files(struct arena *arena, int64_t pid)
-{
-    struct arena scratch = {0};
-    struct strings descriptors, paths = {0};
-    struct error ignored;
-    folder_list(&scratch, text_format(&scratch, "/proc/%lld/fd", (long long)pid), &descriptors,
-                &ignored);
-    LIST_EACH (fd, descriptors) {
-        const char *target = process_link(&scratch, pid, text_format(&scratch, "fd/%s", *fd));
-        if (text_starts(target, "/"))
-            LIST_ADD(arena, &paths, text_copy(arena, target));
-    }
-    arena_free(&scratch);
-    return paths;
-}
-
 int64_t process_anonymous_kb(int64_t pid)
 {
     char text[256], *rest;

@@ -54,9 +54,6 @@ bool process_environment(struct arena *arena, int64_t pid, struct strings *varia
 /* Where "exe", "cwd" or "fd/N" points, less any " (deleted)"; NULL if it cannot be read. */
 char *process_link(struct arena *arena, int64_t pid, const char *name);
 
-/* The absolute paths that it holds open; empty if they cannot be read. */
-struct strings process_open_files(struct arena *arena, int64_t pid);
-
 /* Resident memory that no file backs: what a kill would free. */
 int64_t process_anonymous_kb(int64_t pid);
 

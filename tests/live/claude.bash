@@ -10,7 +10,6 @@
 #   wakes                           how many prompts of rouse's are in its transcript
 #   last_request FILTER             jq on the last request that offered tools
 #   told REGEX                      how many messages in the inbox match
-#   calm                            the three quiet minutes that a launch waits for
 #   resumes [WAKES]                 the newest entry ends `resumed`, after that many wakes in all
 #   untouched                       rouse has typed, launched and signalled nothing
 # shellcheck disable=SC2034 # the variables are for the files that load this one
@@ -80,11 +79,6 @@ last_request() { jq -src "map(select(.tools != [])) | last | $1" "$MOCK/$TAG.jso
 told() { inbox 'map(select(tojson | test($pattern; "i"))) | length' --arg pattern "$1"; }
 
 newest() { queue ".entries | max_by(.id) | $1"; }
-
-calm() {
-    pressure normal
-    tick 61s 61s 61s
-}
 
 resumes() {
     wait_until is "${1:-1}" wakes

@@ -9,9 +9,8 @@
 #   rollout FILTER                 jq on its payloads, as one array;  requests FILTER  on the model's
 #   turns;  wakes                  how many turns have ended, and how many prompts rouse has sent
 #   goal                           the goal's status in Codex's own store
-#   newest FILTER                  jq on the newest queue entry;  logged EV [FILTER]  on such log rows
+#   newest FILTER                  jq on the newest queue entry
 #   resumed_by METHOD              ticks until the newest entry has been resumed in that way
-#   calm                           the three quiet minutes that a launch waits for
 # shellcheck disable=SC2034 # the variables are for the files that load this one
 
 # shellcheck source=tests/live/live.bash
@@ -96,11 +95,4 @@ goal() { sqlite3 -readonly "$ROOT/goals_1.sqlite" 'SELECT status FROM thread_goa
 
 newest() { queue ".entries | max_by(.id) | $1"; }
 
-logged() { events "map(select(.ev == \"$1\")) | ${2:-length}"; }
-
 resumed_by() { tick_until is resumed newest .status && is "$1" logged wake-started last.method; }
-
-calm() {
-    pressure normal
-    tick 61s 61s 61s
-}

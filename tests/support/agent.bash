@@ -17,12 +17,10 @@
 #   last_wake NAME;  agent_pid NAME     the text of rouse's last prompt; its newest process
 #   untouched NAME                      it was started once and got no key, wake or signal
 #   of NAME FILTER                      jq on that peer's newest queue entry
-#   logged EV [FILTER]                  jq on the log rows of that kind; by default, their number
 #   told REGEX                          how many messages in the inbox match
 #
 #   arm                                 turn on resuming and reaping
 #   oom PID...                          a sweep sees them, the kernel kills them, a sweep sees that
-#   calm                                the three quiet minutes that a launch waits for
 #   held NAME GATE                      its entry waits behind that gate, and it was not woken
 #   resumes NAME [WAKES]                its first (or Nth) wake arrives, and the entry ends `resumed`
 # shellcheck disable=SC2034 # the variables are for the files that load this one
@@ -121,8 +119,6 @@ untouched() {
 
 of() { queue ".entries | map(select(.personality == \"$1\")) | max_by(.id) | $2"; }
 
-logged() { events "map(select(.ev == \"$1\")) | ${2:-length}"; }
-
 told() { inbox 'map(select(tojson | test($pattern; "i"))) | length' --arg pattern "$1"; }
 
 arm() { configure '.monitoring.resumeQueue.dryRun = false | .monitoring.sessionReaper.dryRun = false'; }
@@ -135,11 +131,6 @@ oom() {
         oom_kill
     done
     tick 20s
-}
-
-calm() {
-    pressure normal
-    tick 61s 61s 61s
 }
 
 held() { is "queued $2" of "$1" '"\(.status) \(.heldBy)"' && is 0 wakes "$1"; }

@@ -8,7 +8,7 @@
 #                                   Codex, new Codex or a pager does; sets $PID. "${HOLDER_ENV[@]}"
 #                                   adds to its variables
 #   sessions FILTER                 jq on the sessions of `rouse status`
-#   state N;  logged EV [FILTER]    that thread's state; jq on the log rows of that kind
+#   state N                         that thread's state
 # shellcheck disable=SC2034 # the variables are for the files that load this one
 
 # shellcheck source=tests/support/rouse.bash
@@ -68,5 +68,3 @@ hold() {
 sessions() { rouse status --json | jq -rc "[.. | objects | select(.sessionId and .state)] | $1"; }
 
 state() { sessions "map(select(.sessionId == \"$(id_of "$1")\").state) | first // \"gone\""; }
-
-logged() { events "map(select(.ev == \"$1\")) | ${2:-length}"; }

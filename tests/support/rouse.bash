@@ -20,10 +20,12 @@
 #   advance 90s|5m|2h|1d      move the running clock (-5m moves it back);  now_ms  reads it
 #   set_clock MS              stop the clock at that time; `advance` still moves it
 #   pressure LEVEL            normal, moderate or critical;  memory TOTAL_MB AVAILABLE_MB;  psi AVG60
+#   calm                      the three quiet minutes that a launch waits for
 #   oom_kill                  count one more kill by the kernel;  new_boot  changes the boot id
 #
 #   queue FILTER              jq on `rouse queue --json`;  entry FILTER  on its only entry
 #   events FILTER             jq on all the logs' rows, as one array in order;  inbox FILTER  likewise
+#   logged EV [FILTER]        jq on the log rows of that kind; by default, their number
 #   is VALUE COMMAND...       the command prints exactly VALUE: is resumed entry .status
 #   says REGEX COMMAND...     its output matches, in any case
 #   refute COMMAND...         it fails (bats ignores a plain `!`)
@@ -181,6 +183,11 @@ pressure() {
     memory 400 "${available[$1]}"
 }
 
+calm() {
+    pressure normal
+    tick 61s 61s 61s
+}
+
 psi() {
     printf '%s avg10=%s avg60=%s avg300=0.00 total=0\n' some "$1" "$1" full "$1" "$1" \
         >"$HOST/pressure/memory"
@@ -211,6 +218,8 @@ entry() {
 events() {
     { cat "$STATE"/logs/*.jsonl 2>/dev/null || true; } | jq -src "${@:2}" "sort_by(.seq) | $1"
 }
+
+logged() { events "map(select(.ev == \"$1\")) | ${2:-length}"; }
 
 inbox() { { cat "$STATE/inbox.jsonl" 2>/dev/null || true; } | jq -src "${@:2}" "$1"; }
 

@@ -31,7 +31,7 @@ static int64_t generation(struct arena *arena, const char *name, const char *pre
 static bool open_newest(struct arena *arena, const char *root, const char *prefix, struct db **db,
                         struct error *err)
 {
-    const char *folder = store_folder(arena, root), *newest = NULL;
+    const char *folder = store_folder(arena, root), *newest = "";
     struct strings names = {0};
     *db = NULL;
     if (!folder_list(arena, folder, &names, err))
@@ -40,9 +40,9 @@ static bool open_newest(struct arena *arena, const char *root, const char *prefi
         if (generation(arena, *name, prefix) > generation(arena, newest, prefix))
             newest = *name;
     }
-    if (newest)
+    if (*newest)
         *db = db_open(arena, path_join(arena, folder, newest), DB_READ_ONLY, err);
-    return !newest || *db;
+    return !*newest || *db;
 }
 
 static bool finish(struct db *db, struct error *err)
