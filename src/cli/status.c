@@ -52,7 +52,7 @@ void print_needs(const struct context *ctx, struct needs_list needs)
             {need->since_ms ? clock_format_local(arena, need->since_ms, ctx->now) : NULL, TINT_DIM},
             PLAIN(need->text));
         if (need->hint)
-            SHEET_ROW(arena, &sheet, {0}, {0}, {text_format(arena, "→ %s", need->hint), TINT_DIM});
+            SHEET_ROW(arena, &sheet, {0}, {0}, {need_hint_words(arena, need), TINT_DIM});
     }
     if (needs.count > 0)
         sheet_print(arena, "Needs you", sheet);

@@ -182,6 +182,12 @@ struct needs_list needs_find(const struct context *ctx)
     return needs;
 }
 
+const char *need_hint_words(struct arena *arena, const struct need *need)
+{
+    const char *when = need->kind == NEED_STOPPED ? "once that is fixed: " : "";
+    return need->hint ? text_format(arena, "→ %s%s", when, need->hint) : NULL;
+}
+
 void needs_put(struct json_writer *writer, struct needs_list needs)
 {
     json_open_array(writer, "needsOwner");

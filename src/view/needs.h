@@ -33,4 +33,7 @@ struct needs_list {
 /* Troubles of rouse's own come first. */
 struct needs_list needs_find(const struct context *ctx);
 
+/* "→ rouse doctor"; NULL if it has no hint. */
+const char *need_hint_words(struct arena *arena, const struct need *need);
+
 void needs_put(struct json_writer *writer, struct needs_list needs);

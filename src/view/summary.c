@@ -128,8 +128,8 @@ static struct strings digest_lines(const struct context *ctx, const struct summa
     struct strings lines = {0};
     LIST_EACH (need, summary->needs)
         LIST_ADD(arena, &lines,
-                 text_format(arena, "Needs you: %s%s%s", need->text, need->hint ? " → " : "",
-                             text_or(need->hint, "")));
+                 text_format(arena, "Needs you: %s%s%s", need->text, need->hint ? " " : "",
+                             text_or(need_hint_words(arena, need), "")));
     LIST_EACH (incident, summary->incidents)
         LIST_ADD(arena, &lines,
                  text_format(arena, "%s %s %s: %s (%s).",

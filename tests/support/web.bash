@@ -25,7 +25,7 @@ http() { bare curl --silent --show-error --no-buffer --max-time 60 "$@"; }
 
 api() { http --fail -H "Authorization: Bearer $TOKEN" "${@:2}" "$URL$1"; }
 
-fits() { bare python3 -B "$REPO/tests/support/fits.py" "$REPO/state-schema" "$@"; }
+fits() { bare /usr/bin/python3 -B "$REPO/tests/support/fits.py" "$REPO/state-schema" "$@"; }
 
 webdriver() {
     http --fail-with-body -H 'Content-Type: application/json' --data "$2" "$BROWSER$1" | jq -rc .value

@@ -9,7 +9,7 @@ function list(id, rows, whenEmpty, shownFirst = ROWS_BEFORE_FOLD) {
     rest.length && disclosure('more', el('summary.more', `${rest.length} more`), el('ul.rows', rest)));
 }
 
-const row = (title, mark, ...lines) => el('li', el('div.title-row', el('p', title), mark), lines);
+const row = (title, mark, ...lines) => el('li', el('p.title', mark, title), lines);
 
 function showCondition({ schedule, armed, paused, memory, host }) {
   const pill = (tone, ...words) => el(`li.${tone}`, ...words);
@@ -43,8 +43,8 @@ function showNeeds({ snapshot, summary }) {
   const words = (need) => need.personality && need.text.startsWith(need.personality)
     ? [el('b', need.personality), need.text.slice(need.personality.length)] : sentence(need.text);
   const rows = needs.map((need) => el('li',
-    el('p', words(need), need.sinceMs && el('span.quiet.since', ` since ${localTime(need.sinceMs)}`)),
-    need.hint && el('code', need.hint)));
+    el('p', words(need), ' ', need.sinceMs && el('span.quiet.since', `since ${localTime(need.sinceMs)}`)),
+    need.hint && el('span.quiet', need.kind === 'stopped' && 'once that is fixed: ', el('code', need.hint))));
   const verdict = needs.length
     ? `${plural(needs.length, 'thing')} need${needs.length === 1 ? 's' : ''} you`
     : alive ? 'Nothing needs you' : 'Nothing needed you at the last tick';
@@ -60,14 +60,19 @@ function noticeOutlook(notice) {
   return badge('plain', notice.kind === 'peer-mute' ? 'reset unknown' : notice.kind.replace(/^peer-/, ''));
 }
 
+// The peer, runtime and model have places of their own in a row.
+function noticeHeadline({ summary, personality, runtime, model }) {
+  return summary.replace(`${personality} · ${runtime} — `, '').replace(` (${model})`, '');
+}
+
 function showNotices({ notices = [] }) {
   const standingFirst = (a, b) => Boolean(a.recoveredMs) - Boolean(b.recoveredMs) || b.lastMs - a.lastMs;
   const rows = [...notices].sort(standingFirst).map((notice) => row(
-    [el('b', notice.summary), notice.count > 1 && el('span.count', ` ×${notice.count}`)],
+    [el('b', notice.personality), ` ${noticeHeadline(notice)}`,
+      notice.count > 1 && el('span.count', ` ×${notice.count}`)],
     noticeOutlook(notice),
     notice.content && el('blockquote', notice.content),
-    el('p.quiet', dotted(notice.id, `last seen ${localTime(notice.lastMs)}`,
-      notice.resetsAtMs && `reset at ${localTime(notice.resetsAtMs)}`))));
+    el('p.quiet', dotted(notice.id, notice.runtime, notice.model, `last ${localTime(notice.lastMs)}`))));
   const standing = notices.filter((notice) => !notice.recoveredMs).length;
   list('notices', rows, 'The board is empty.', Math.max(standing, ROWS_BEFORE_FOLD));
 }
@@ -84,10 +89,7 @@ function showQueue({ entries }) {
   const rows = entries.map((entry) => row(
     [el('b', entry.personality), ` after ${causes[entry.cause] ?? entry.cause}`],
     entryBadge(entry),
-    entry.status !== 'resumed' && el('p', sentence(entry.text)),
-    el('p.quiet', dotted(entry.id, entry.attempts && plural(entry.attempts, 'attempt'),
-      entry.finishedMs ? `finished ${localTime(entry.finishedMs)}`
-        : entry.heldBy && entry.dueMs > clock.now() && `held by ${entry.heldBy}`))));
+    el('p.quiet', dotted(entry.id, entry.text, entry.attempts > 1 && plural(entry.attempts, 'attempt')))));
   const open = entries.filter((entry) => !entry.finishedMs).length;
   list('queue', rows, 'Nothing is waiting to be resumed.', Math.max(open, 3));
 }
