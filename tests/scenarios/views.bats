@@ -27,6 +27,7 @@ except OSError:
 
 @test "a night's reports answer the morning's questions, fit their schemas and match the commands" {
     arm
+    configure '.monitoring.resumeQueue.maxSessions = 1'
     AGENT_ENV=(ANTHROPIC_API_KEY=very-private-key)
     start_agent web 'build @@tool' --append-system-prompt very-private-flag
     AGENT_ENV=()
@@ -37,7 +38,6 @@ except OSError:
     tick 1s 130s
     resumes api
     start_agent limit 'work @@5h:10800'
-    configure '.monitoring.resumeQueue.maxSessions = 1'
     tick 1s 61s 31m
 
     is 'resumed sent true' story api '"\(.outcome) \(.told) \(.downMs == .overMs - .stoppedMs)"'
@@ -53,8 +53,8 @@ except OSError:
         '.sessions[] | select(.personality == "api") | "\([.spans[].state]) \([.marks[].kind])"'
     is '["working","killed"]' report timeline \
         '.sessions[] | select(.personality == "web") | [.spans[].state]'
-    says 'web .* gone .*ran out of memory; held: maxSessions' rouse status
-    says 'rouse_queue_held\{gate="session-cap"\} 1' cat "$STATE/reports/metrics.prom"
+    says 'web .* gone .*ran out of memory; held: its account' rouse status
+    says 'rouse_queue_held\{gate="quota"\} 1' cat "$STATE/reports/metrics.prom"
 
     set_clock "$(now_ms)"
     rm "$STATE"/reports/*
@@ -190,7 +190,7 @@ except OSError:
     refute says $'\e' rouse status
     says $'\e\\[1mapi' in_terminal "$ROUSE_BIN/rouse" status
     run -0 in_terminal NO_COLOR=1 "$ROUSE_BIN/rouse" why api
-    [[ $output == *'API error'* && $output != *$'\e'* ]]
+    [[ $output == *server_error* && $output != *$'\e'* ]]
     refute grep -E '^.{61}' <<<"${output//·/.}"
 }
 
@@ -252,6 +252,6 @@ view_of_log() { rouse log --json "$1" | jq -r .ev; }
     is '["working","gone","mute"]' jq -c '[.sessions[].state]' <<<"$(scan --json)"
     is '' find "$HOME" -newer "$SCRATCH/before" -not -path '*/.claude/*' -not -path '*/.standin/*'
     advance 25h
-    is '["working","mute"]' view scan '[.sessions[].state]'
+    is '["busy","limit"]' view scan '[.sessions[].cwd | split("/")[-1]]'
     [[ ! -e $STATE ]]
 }
