@@ -75,8 +75,8 @@ static char *insert(struct arena *arena, const char *text, struct json container
 static struct json find(struct arena *arena, const char *text, struct strings path)
 {
     struct json value = json_of(arena, text);
-    LIST_EACH (key, path)
-        value = json_get(value, *key);
+    for (size_t i = 0; i < path.count; i++)
+        value = json_get(value, path.items[i]);
     return value;
 }
 

@@ -147,7 +147,7 @@ refused() {
 
 @test "edits made at once all land, and folders of one name get names of their own" {
     edits=()
-    for parent in a b c d 'e "é" %s\'; do
+    for parent in a b c d 'e "é" %s\n'; do
         mkdir -p "$HOME/$parent/api"
         rouse watch "$HOME/$parent/api" &
         edits+=($!)
