@@ -6,17 +6,16 @@
 #include "cli/schedule.h"
 #include "config/env_file.h"
 #include "notify/outbox.h"
+#include "notify/secret.h"
 #include "queue/control.h"
 #include "session/machine.h"
 #include "store/state.h"
 
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 /* The slowest cadence that rouse supports, and a minute. */
 #define TICK_LATE_MS (6 * MINUTE_MS)
-enum { SECRET_BYTES_MAX = 4096 };
 
 static void check_peer(struct checkup *checkup, const struct peer *peer)
 {
@@ -179,14 +178,14 @@ void check_ticks(struct checkup *checkup)
 
 static bool secret_is_usable(struct checkup *checkup, const char *owner, const char *path)
 {
+    const char *secret;
     struct error err;
     if (!path)
         return true;
-    const char *secret = file_read(checkup->arena, path, SECRET_BYTES_MAX, NULL, &err);
-    if (secret && secret[strspn(secret, " \t\r\n")])
+    if (secret_read(checkup->arena, NULL, path, &secret, &err))
         return !found_exposed(checkup, path);
     found(checkup, GRADE_PROBLEM, "put the secret in that file, on one line", "%s: %s", owner,
-          secret ? text_format(checkup->arena, "%s is empty", path) : err.message);
+          err.message);
     return false;
 }
 

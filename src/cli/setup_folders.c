@@ -90,6 +90,10 @@ bool setup_folders(struct dialogue dialogue, struct error *err)
     struct context *ctx = dialogue.ctx;
     struct strings folders = option_values(ctx->arena, dialogue.args, "watch");
     bool all = option_value(dialogue.args, "all");
+    LIST_EACH (folder, folders) {
+        if (!folder_exists(path_resolve(ctx->arena, *folder)))
+            return fail(err, EX_NOINPUT, "%s: no such folder", *folder);
+    }
     if (!configure_edit(ctx, add_moved_roots, NULL, err))
         return false;
     if (!all && folders.count == 0) {
