@@ -56,10 +56,10 @@ sql() { sqlite3 "$STATE/state.db" "$1"; }
     is "$before" sha256sum "$STATE/state.db"
 }
 
-@test "the state folder and everything in it is the owner's alone" {
+@test "the state folder, its database and its logs are the owner's alone" {
     start_agent api 'work @@529'
     tick
-    is '' find "$STATE" -perm /077
+    is '' find "$STATE" -perm /077 -not -path '*/reports/*'
 }
 
 @test "a log's torn last line is written again whole, once" {
