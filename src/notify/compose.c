@@ -147,8 +147,7 @@ void compose_messages(const struct context *ctx)
 void compose_note(const struct context *ctx, struct message note)
 {
     const char *text = text_clip(ctx->arena, note.text, MESSAGE_MAX_BYTES);
-    note.text = text_format(ctx->arena, "%s%son %s", text, text_ends(text, "\n") ? "" : "\n",
-                            host_name(ctx->arena));
+    note.text = layout_signed(ctx->arena, text, host_name(ctx->arena));
     outbox_add(ctx->db, ctx->now, note);
     explain(ctx, "for %s: %s", note.topic, message_headline(ctx->arena, &note));
 }

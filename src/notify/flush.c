@@ -54,7 +54,7 @@ struct send_outcome notify_test(const struct context *ctx, const struct topic *t
     struct delivery delivery = {
         .parcel = {.text = text_format(
                        arena,
-                       "This is a test from rouse. Messages for topic %s arrive here.\non %s",
+                       "This is a test from rouse. Messages for topic %s arrive here.\n— on %s",
                        text_one_line(arena, topic->name), host_name(arena)),
                    .loud = true},
         .state_dir = ctx->state_dir,

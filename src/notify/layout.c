@@ -7,6 +7,9 @@
 
 enum { NAMES_SHOWN = 4, COMMANDS_SHOWN = 3, FOOTER_ROOM = 220 };
 
+/* Sets a line apart from the command that may stand above it. */
+#define BYLINE "— "
+
 /* Something that happened this long ago is given its time. */
 #define STALE_MS (2 * MINUTE_MS)
 
@@ -98,18 +101,24 @@ static const char *subject_of(struct arena *arena, struct stories group)
 
 static void add_commands(struct arena *arena, struct strings *lines, struct stories group)
 {
-    struct strings commands = {0};
+    struct strings seen = {0};
+    const char *advice = NULL;
     LIST_EACH (story, group) {
-        if (story->command)
-            add_once(arena, &commands, text_format(arena, "%s\n%s", story->advice, story->command));
+        if (!story->command || strings_contain(seen, story->command))
+            continue;
+        if (seen.count == COMMANDS_SHOWN) {
+            LIST_ADD(arena, lines, "For the others: rouse status");
+            return;
+        }
+        if (!text_equal(advice, story->advice))
+            LIST_ADD(arena, lines, story->advice);
+        advice = story->advice;
+        LIST_ADD(arena, &seen, story->command);
+        LIST_ADD(arena, lines, story->command);
     }
-    for (size_t i = 0; i < commands.count && i < COMMANDS_SHOWN; i++)
-        LIST_ADD(arena, lines, commands.items[i]);
-    if (commands.count > COMMANDS_SHOWN)
-        LIST_ADD(arena, lines, "For the others: rouse status");
 }
 
-/* "claude f846dc0b · account ~/.claude-work · at 03:10", as far as it holds for the whole group. */
+/* "— claude session f846dc0b · account ~/.claude-work · at 03:10", as far as it holds for all. */
 static const char *byline(struct arena *arena, struct stories group, int64_t now)
 {
     const struct story *first = group.items;
@@ -122,7 +131,7 @@ static const char *byline(struct arena *arena, struct stories group, int64_t now
         LIST_ADD(arena, &parts,
                  text_format(arena, "%s %s", group.count == 1 ? "at" : "from",
                              clock_format_local(arena, first->at_ms, now)));
-    return parts.count ? strings_join(arena, parts, " · ") : NULL;
+    return parts.count ? text_format(arena, BYLINE "%s", strings_join(arena, parts, " · ")) : NULL;
 }
 
 static const char *paragraph(struct arena *arena, struct stories group, int64_t now)
@@ -161,6 +170,16 @@ static void place(struct arena *arena, struct page *page, const char *text, size
     LIST_ADD(arena, &page->paragraphs, text);
 }
 
+const char *layout_signed(struct arena *arena, const char *text, const char *host)
+{
+    const char *last_line = strrchr(text, '\n');
+    if (strstr(text, "\n\n"))
+        return text_format(arena, "%s\n\n" BYLINE "on %s", text, host);
+    if (last_line && text_starts(last_line + 1, BYLINE))
+        return text_format(arena, "%s · on %s", text, host);
+    return text_format(arena, "%s%s" BYLINE "on %s", text, text_ends(text, "\n") ? "" : "\n", host);
+}
+
 const char *layout_message(struct arena *arena, const struct draft *draft)
 {
     struct groups groups = groups_of(arena, draft->stories);
@@ -182,6 +201,5 @@ const char *layout_message(struct arena *arena, const struct draft *draft)
     if (*tail)
         LIST_ADD(arena, &page.paragraphs,
                  groups.count ? tail : text_clip(arena, tail, page.room + 3));
-    return text_format(arena, "%s%son %s", strings_join(arena, page.paragraphs, "\n\n"),
-                       page.paragraphs.count > 1 ? "\n\n" : "\n", draft->host);
+    return layout_signed(arena, strings_join(arena, page.paragraphs, "\n\n"), draft->host);
 }

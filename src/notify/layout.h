@@ -17,6 +17,9 @@ struct draft {
 /* Pure. What does not fit is counted instead; the totals and the host always fit. */
 const char *layout_message(struct arena *arena, const struct draft *draft);
 
+/* The text, with the name of the host at its end. */
+const char *layout_signed(struct arena *arena, const char *text, const char *host);
+
 /* "12 sessions lost, 9 mid-work, 9 restarts queued", or NULL if none was lost. */
 const char *layout_losses(struct arena *arena, struct stories stories);
 

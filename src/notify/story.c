@@ -104,11 +104,11 @@ static void tell_entry(struct teller *it)
     } else if (entry->status == STATUS_STARTING) {
         tell_starting(it);
     } else if (entry->status == STATUS_GAVE_UP) {
-        need_visit(it, text_format(it->arena, "rouse gave up: %s", why_words(entry->why)));
+        need_visit(it, text_format(it->arena, "gave up: %s", why_words(entry->why)));
         story->detail = text_or(entry->detail, story->detail);
         if (entry->why == WHY_ATTEMPTS || entry->why == WHY_CANNOT_LAUNCH)
             story->advice =
-                text_format(it->arena, "To let rouse try again: rouse queue requeue %s\n%s",
+                text_format(it->arena, "To let rouse try again:\nrouse queue requeue %s\n%s",
                             entry_label(it->arena, entry->id), story->advice);
     } else if (entry->why == WHY_PROGRESSED) {
         story->next = why_words(entry->why);
@@ -118,6 +118,8 @@ static void tell_entry(struct teller *it)
         story->loud = entry->why == WHY_CWD_MISSING || entry->why == WHY_BINDING;
         if (story->loud || entry->why == WHY_ENDED)
             advise_visit(it);
+        if (entry->why == WHY_CWD_MISSING && !it->session->alive)
+            story->advice = "To resume it once the folder is back:";
     }
 }
 
@@ -239,37 +241,44 @@ static void tell_death(struct teller *it, struct json keys)
         advise_visit(it);
 }
 
+static bool went_well(const struct entry *entry)
+{
+    return entry->status == STATUS_RESUMED || entry->why == WHY_PROGRESSED;
+}
+
 /* The owner has heard of the stop already, and this is how it went on. */
 static void tell_sequel(struct teller *it)
 {
     const struct entry *entry = it->entry;
-    bool recovered = entry ? entry->status == STATUS_RESUMED || entry->why == WHY_PROGRESSED : true;
-    it->story.what = recovered            ? "is answering again"
-                     : it->session->alive ? "is still stopped"
-                     : entry->finished_ms ? "was not resumed"
-                                          : "is still down";
-    it->story.next = why_words(WHY_PROGRESSED);
-    if (entry && entry->why == WHY_LIVE_SESSION)
-        it->story.what = "was not resumed";
+    struct story *story = &it->story;
+    if (!entry || went_well(entry))
+        story->what = "is answering again";
+    else if (entry->finished_ms)
+        story->what = "was not resumed";
+    else
+        story->what = it->session->alive ? "is still stopped" : "is still down";
+    story->next = why_words(WHY_PROGRESSED);
     if (entry)
-        it->story.detail =
-            text_format(it->arena, "It had stopped at %s",
-                        clock_format_local(it->arena, entry->stopped_ms, it->ctx->now));
+        story->detail = text_format(it->arena, "It had stopped at %s",
+                                    clock_format_local(it->arena, entry->stopped_ms, it->ctx->now));
 }
 
-/* An entry that had ended by the time of a stop or death has nothing to do with it. */
+/* An entry that ended before the trouble began, or badly before a recovery, is not part of it. */
 static const struct entry *entry_of(const struct teller *it)
 {
-    const struct strand *strand = it->strand;
-    const struct entry *entry = entry_latest_for(it->ctx->db, it->arena, strand->session_id);
+    const struct news *cause = it->strand->cause, *latest = it->strand->latest;
+    const struct entry *entry = entry_latest_for(it->ctx->db, it->arena, it->strand->session_id);
     if (!entry || !entry->finished_ms)
         return entry;
-    if (!strand->cause)
-        return entry->finished_ms >= strand->latest->ts_ms || entry->status == STATUS_RESUMED
-                   ? entry
-                   : NULL;
-    bool went_well = entry->status == STATUS_RESUMED || entry->why == WHY_PROGRESSED;
-    return entry->finished_ms >= strand->cause->ts_ms + went_well ? entry : NULL;
+    bool belongs;
+    if (!went_well(entry))
+        belongs = latest->kind != NEWS_RECOVERY && (!cause || entry->finished_ms >= cause->ts_ms);
+    else if (cause)
+        belongs = entry->finished_ms > cause->ts_ms;
+    else
+        belongs = entry->finished_ms >=
+                  json_int(json_get(json_of(it->arena, latest->data), "stopped_at"), 0);
+    return belongs ? entry : NULL;
 }
 
 static const char *clause(struct arena *arena, const char *text, size_t max_bytes)
@@ -290,7 +299,7 @@ static void sign(struct teller *it)
     story->detail = clause(arena, story->detail, CLAUSE_MAX_BYTES);
     story->command = story->command ? text_one_line(arena, story->command) : NULL;
     story->session =
-        text_one_line(arena, text_format(arena, "%s %s", runtime_names[session->runtime],
+        text_one_line(arena, text_format(arena, "%s session %s", runtime_names[session->runtime],
                                          session_short_id(arena, session->id)));
     if (it->ctx->config.roots[session->runtime].count > 1)
         story->account = clause(arena, path_abbreviate(arena, session->root), NAME_MAX_BYTES);

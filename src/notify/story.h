@@ -3,7 +3,7 @@
 
 #include "notify/news.h"
 
-/* Every text is one line. All but `who`, `what` and `next` may be NULL. */
+/* Every text but the advice is one line. All but `who`, `what` and `next` may be NULL. */
 struct story {
     const char *who;    /* "api" */
     const char *what;   /* "hit its 5-hour limit" */
@@ -11,7 +11,7 @@ struct story {
     const char *detail; /* whole sentences */
     const char *advice; /* "To resume it:" */
     const char *command;
-    const char *session; /* "claude f846dc0b" */
+    const char *session; /* "claude session f846dc0b" */
     const char *account; /* only where the runtime has several */
     int64_t at_ms;
     bool urgent, loud;

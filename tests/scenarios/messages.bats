@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Who is told what, and when.
+# shellcheck disable=SC2034 # ROUSE_ENV is read by the helpers
 
 load ../support/agent
 load ../support/services
@@ -18,7 +19,7 @@ headline() { inbox "$1 | .text | split(\"\n\")[0]"; }
     local due
     due=$(TZ=XST-5:30 date -d "@$(($(entry .dueMs) / 1000))" +%H:%M)
     says "^api hit its 5-hour limit\. Resuming at (... )?$due\.$" headline first
-    says "^on $HOSTNAME$" inbox first.text
+    says " on $HOSTNAME$" inbox first.text
     is false inbox first.loud
     refute says account inbox first.text
     is "$(events '[.[] | select(.ev == "notice-raised").seq]')" logged sent first.covers
@@ -28,7 +29,7 @@ headline() { inbox "$1 | .text | split(\"\n\")[0]"; }
     configure '.runtimes.claude.roots = ["~/.claude", "~/.claude-work"]'
     lose api
     flush
-    says 'account ~/\.claude$' inbox first.text
+    says 'account ~/\.claude · on ' inbox first.text
 }
 
 @test "a reset that was not stated reads unknown" {
@@ -81,6 +82,23 @@ headline() { inbox "$1 | .text | split(\"\n\")[0]"; }
     tick 61m
     is 3 inbox length
     is 1 told 'web hit'
+}
+
+@test "a recovery is credited to rouse only if it woke the session from that stop" {
+    arm
+    start_agent api 'work @@529'
+    tick 0s 130s
+    resumes api
+    tick 31m
+    says '^api is answering again\. Resumed at' headline last
+
+    # The stand-in stamps its lines with the real time, which must come after the resume.
+    state_sql 'UPDATE entries SET finished_ms = stopped_ms'
+    tell "$PANE" 'more @@401'
+    tick
+    tell "$PANE" 'logged in now'
+    tick 0s 31m
+    is 'api is answering again. It went on without rouse.' headline last
 }
 
 @test "each topic hears its own story, and the lifeline the unbound and an index" {

@@ -85,7 +85,8 @@ def telegram(request):
         return refusal(401, "Unauthorized")
     if method == "getUpdates":
         updates = FOLDER / "updates.json"
-        return 200, {"ok": True, "result": json.loads(updates.read_text()) if updates.exists() else []}
+        result = json.loads(updates.read_text()) if updates.exists() else []
+        return 200, {"ok": True, "result": result}
     return telegram_message(request["body"])
 
 
