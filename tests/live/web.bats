@@ -122,8 +122,8 @@ stall_goal() {
     sed "s|/home/dev/work/app|$HOME/app|g" "$REPO/tests/transcripts/codex-0.177-normal.jsonl" \
         >"$day/rollout-2026-12-25T16-32-43-$id.jsonl"
     sqlite3 "$HOME/.codex/state_5.sqlite" "
-        CREATE TABLE threads (id, cwd, rollout_path, archived, recency_at_ms, source);
-        INSERT INTO threads VALUES ('$id', '$HOME/app', '$(echo "$day"/*)', 0, $(now_ms), 'cli')"
+        CREATE TABLE threads (id, cwd, rollout_path, archived, recency_at_ms, source, thread_source);
+        INSERT INTO threads VALUES ('$id', '$HOME/app', '$(echo "$day"/*)', 0, $(now_ms), 'cli', 'user')"
     sqlite3 "$HOME/.codex/goals_1.sqlite" "
         CREATE TABLE thread_goals (thread_id, goal_id, objective, status, updated_at_ms);
         INSERT INTO thread_goals VALUES ('$id', 'g1', '$1', 'blocked', $(now_ms))"
