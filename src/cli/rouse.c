@@ -2,36 +2,6 @@
 
 #include <stdio.h>
 
-#pragma weak command_setup
-#pragma weak command_watch
-#pragma weak command_unwatch
-#pragma weak command_arm
-#pragma weak command_disarm
-#pragma weak command_schedule
-#pragma weak command_doctor
-#pragma weak command_scan
-#pragma weak command_status
-#pragma weak command_notices
-#pragma weak command_why
-#pragma weak command_summary
-#pragma weak command_log
-#pragma weak command_inspect
-#pragma weak command_serve
-#pragma weak command_queue
-#pragma weak command_stop
-#pragma weak command_wake
-#pragma weak command_goal
-#pragma weak command_shed
-#pragma weak command_migrate
-#pragma weak command_outbox
-#pragma weak command_notify_test
-#pragma weak command_tick
-#pragma weak command_sweep
-#pragma weak command_resume_tick
-#pragma weak command_notices_report
-#pragma weak command_notify_flush
-#pragma weak command_launcher
-
 enum { GROUP_SIZE_MAX = 10 };
 
 static const struct group {

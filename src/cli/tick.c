@@ -7,9 +7,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#pragma weak command_notify_flush
-#pragma weak command_notices_report
-
 /* A process for each, so that one that crashes or overruns costs the others nothing. */
 static int run_apart(const struct context *ctx, const struct command *command, struct error *err)
 {
@@ -36,8 +33,8 @@ static int run_apart(const struct context *ctx, const struct command *command, s
 static bool flush_has_work(struct context *ctx)
 {
     struct error ignored;
-    bool quiet = context_extend(ctx, READS_STATE, &ignored) && !notify_has_work(ctx) &&
-                 db_ok(ctx->db, &ignored);
+    bool quiet = clock_now(&ctx->now, &ignored) && context_extend(ctx, READS_STATE, &ignored) &&
+                 !notify_has_work(ctx) && db_ok(ctx->db, &ignored);
     db_close(ctx->db);
     ctx->db = NULL;
     return !quiet;
@@ -51,8 +48,7 @@ static bool run(struct context *ctx, const struct arguments *args, struct error 
     (void)args;
     /* All four read the same config, and one complaint about it is enough. */
     for (size_t i = 0; i < COUNT_OF(steps) && first_failure != EX_CONFIG; i++) {
-        if (!steps[i] || (steps[i] == &command_notify_flush &&
-                          !(clock_now(&ctx->now, err) && flush_has_work(ctx))))
+        if (steps[i] == &command_notify_flush && !flush_has_work(ctx))
             continue;
         int status = run_apart(ctx, steps[i], err);
         first_failure = first_failure ? first_failure : status;
