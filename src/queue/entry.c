@@ -99,7 +99,8 @@ struct entry *entry_latest_for(struct db *db, struct arena *arena, const char *s
 struct entries entries_open(struct db *db, struct arena *arena)
 {
     struct entries entries = {0};
-    TABLE_LIST(db, arena, &entry_table, SQL("WHERE finished_ms = 0" ENTRY_ORDER), &entries);
+    TABLE_LIST(db, arena, &entry_table,
+               SQL("WHERE finished_ms = 0 ORDER BY job, created_ms, stopped_ms, id"), &entries);
     return entries;
 }
 

@@ -98,9 +98,6 @@ struct entries {
     size_t count;
 };
 
-/* The order in which entries are woken. */
-#define ENTRY_ORDER " ORDER BY job, id"
-
 /* Each returns NULL if there is none. */
 struct entry *entry_load(struct db *db, struct arena *arena, int64_t id);
 struct entry *entry_open_for(struct db *db, struct arena *arena, const char *session_id);

@@ -1,7 +1,7 @@
 /*
  * Preloaded into rouse's programs, this counts every call that changes the world, and kills the
  * process just before one of them. CRASH_LOG is a file that gets a line for each call, across
- * processes. CRASH_AT is the number of the fatal one, and CRASH_EVERY repeats it at that distance.
+ * processes. CRASH_AT is the number of the fatal one.
  */
 #include <dlfcn.h>
 #include <errno.h>
@@ -20,25 +20,19 @@ enum { LINE_BYTES = 16 };
 
 #define REAL(name) ((__typeof__(&(name)))dlsym(RTLD_NEXT, #name))
 
-static long setting(const char *name)
-{
-    const char *value = getenv(name);
-    return value ? strtol(value, NULL, 10) : 0;
-}
-
 static void reach(const char *call)
 {
     const char *program = program_invocation_short_name, *log = getenv("CRASH_LOG");
-    if (!log || (strcmp(program, "rouse") != 0 && strcmp(program, "notify-flush") != 0))
+    const char *fatal = getenv("CRASH_AT");
+    if (!log || !fatal || (strcmp(program, "rouse") != 0 && strcmp(program, "notify-flush") != 0))
         return;
     char line[LINE_BYTES + 1];
     snprintf(line, sizeof line, "%-*s\n", LINE_BYTES - 1, call);
     int fd = open(log, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
     REAL(write)(fd, line, LINE_BYTES);
-    long past = lseek(fd, 0, SEEK_CUR) / LINE_BYTES - setting("CRASH_AT");
-    long every = setting("CRASH_EVERY");
+    long number = lseek(fd, 0, SEEK_CUR) / LINE_BYTES;
     close(fd);
-    if (past == 0 || (past > 0 && every > 0 && past % every == 0))
+    if (number == strtol(fatal, NULL, 10))
         raise(SIGKILL);
 }
 

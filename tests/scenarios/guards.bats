@@ -103,7 +103,7 @@ kept_for() {
     start_agent api hello
     tell "$PANE" /exit
     wait_until gone "$PID"
-    tick 0s 2h
+    sed -i -E 's/"timestamp":"[0-9]{4}/"timestamp":"2020/' "$HOME"/.claude/projects/*/"$SID.jsonl"
     open_pane "$PROJECT" "$AGENT" --resume "$SID"
     wait_until is 2 starts api
     pressure critical

@@ -101,7 +101,7 @@ wake_when_due() {
     start_agent api 'work @@tool'
     spoil api broken
     oom "$PID"
-    calm
+    tick 61s 61s
     for step in 1:120 2:240; do
         wait_until is $((${step%:*} + 1)) starts api
         tick 121s
@@ -173,10 +173,12 @@ wake_when_due() {
 }
 
 @test "the day does not run out behind a wall" {
-    start_agent api 'work @@529'
     start_agent walled 'work @@7d:300000'
+    tick
+    start_agent api 'work @@529'
     tick 0s 130s 1d 1d 1d
     held api quota
     tick 12h
+    resumes walled
     resumes api
 }

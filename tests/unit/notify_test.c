@@ -108,6 +108,7 @@ START_TEST(a_crowded_message_keeps_the_gravest_story_the_totals_and_the_host)
                  (struct story){.who = "api",
                                 .what = "was killed",
                                 .next = text_format(&arena, "outcome %d", i),
+                                .session = "claude session f846dc0b",
                                 .loud = i == 150,
                                 .lost = true,
                                 .mid_work = i % 2,
@@ -117,7 +118,7 @@ START_TEST(a_crowded_message_keeps_the_gravest_story_the_totals_and_the_host)
     ck_assert(text_starts(text, "api was killed. Outcome 150.\n"));
     ck_assert(text_ends(
         text, "In all: 200 sessions lost, 100 mid-work, 50 restarts queued.\n\n— on box"));
-    size_t shown = text_split(&arena, text, '\n').count - 3;
+    size_t shown = (text_split(&arena, text, '\n').count - 3) / 2;
     ck_assert_ptr_nonnull(strstr(text, text_format(&arena, "And %zu more", 200 - shown)));
 }
 
