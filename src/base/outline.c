@@ -85,6 +85,18 @@ static inline bool take_value(struct cursor *c, struct json_span *value)
     return ++c->tokens <= JSON_TOKENS_MAX;
 }
 
+/* With its colon. Half of all tokens are keys, so they do not go the long way of a value. */
+static inline bool take_key(struct cursor *c, struct json_span *key)
+{
+    const char *end = take(c, '"') ? string_end(c->at - 1, c->end) : NULL;
+    if (!end)
+        return false;
+    *key = (struct json_span){c->at - 1, (size_t)(end - c->at + 1)};
+    c->at = end;
+    c->tokens++;
+    return take(c, ':');
+}
+
 static bool take_object(struct cursor *c, struct outline *outline)
 {
     size_t count = 0;
@@ -94,8 +106,7 @@ static bool take_object(struct cursor *c, struct outline *outline)
         return false;
     for (bool first = true; !take(c, '}'); first = false) {
         struct json_span key, value;
-        if ((!first && !take(c, ',')) || !take_value(c, &key) || *key.start != '"' ||
-            !take(c, ':') || !take_value(c, &value))
+        if ((!first && !take(c, ',')) || !take_key(c, &key) || !take_value(c, &value))
             return false;
         if (count < OUTLINE_MEMBERS_MAX) {
             outline->members[count].key = key;
@@ -119,11 +130,28 @@ bool outline_take(struct outline *outline, struct json_span object)
     return false;
 }
 
+void outline_take_start(struct outline *outline, struct json_span object, size_t bytes)
+{
+    struct cursor c = {object.start, object.start + (object.length < bytes ? object.length : bytes),
+                       1};
+    struct json_span key, value;
+    outline->whole = object;
+    outline->count = 0;
+    for (bool more = take(&c, '{');
+         more && outline->count < OUTLINE_MEMBERS_MAX && take_key(&c, &key);) {
+        skip_space(&c);
+        value = (struct json_span){c.at, (size_t)(c.end - c.at)};
+        more = take_value(&c, &value) && take(&c, ',');
+        outline->members[outline->count].key = key;
+        outline->members[outline->count++].value = value;
+    }
+}
+
 struct json_span span_from(struct json_span object, const char *key)
 {
     struct cursor c = {object.start, object.start + object.length, 1};
     struct json_span name, value;
-    for (bool more = take(&c, '{'); more && take_value(&c, &name) && take(&c, ':');) {
+    for (bool more = take(&c, '{'); more && take_key(&c, &name);) {
         skip_space(&c);
         if (span_is(name, key))
             return (struct json_span){c.at, (size_t)(c.end - c.at)};

@@ -1,59 +1,86 @@
 #include "base/clock.h"
 #include "cli/commands.h"
 #include "notify/notify.h"
+#include "wake/wake.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* A process for each, so that one that crashes or overruns costs the others nothing. */
-static int run_apart(const struct context *ctx, const struct command *command, struct error *err)
+static int run_here(const struct context *ctx, const struct command *command)
 {
     struct strings argv = STRINGS(ctx->arena, command->name);
     if (ctx->verbose)
         LIST_ADD(ctx->arena, &argv, "--verbose");
     if (ctx->dry_run)
         LIST_ADD(ctx->arena, &argv, "--dry-run");
+    return command_main(command, (int)argv.count, strings_array(ctx->arena, argv));
+}
+
+/* In a process of its own, so that a crash or an overrun costs the later steps nothing. */
+static int run_apart(const struct context *ctx, const struct command *command)
+{
+    struct error err;
+    int status = 0;
     fflush(stdout);
     pid_t pid = fork();
     if (pid == 0)
-        exit(command_main(command, (int)argv.count, strings_array(ctx->arena, argv)));
-    int status = 0;
+        exit(run_here(ctx, command));
     if (pid < 0 || waitpid(pid, &status, 0) < 0)
-        error_set_errno(err, "cannot run %s", command->name);
+        error_set_errno(&err, "cannot run %s", command->name);
     else if (WIFEXITED(status))
         return WEXITSTATUS(status);
     else
-        error_set(err, EX_SOFTWARE, "%s was killed by signal %d", command->name, WTERMSIG(status));
-    return error_report(err);
+        error_set(&err, EX_SOFTWARE, "%s was killed by signal %d", command->name, WTERMSIG(status));
+    return error_report(&err);
 }
 
-/* Loading libcurl costs more than all the rest of a quiet tick. In doubt, it runs. */
-static bool flush_has_work(struct context *ctx)
+struct work {
+    bool wake, flush;
+};
+
+/* Starting a step costs more than all that a quiet one does. In doubt, it runs. */
+static struct work find_work(struct context *ctx)
 {
     struct error ignored;
-    bool quiet = clock_now(&ctx->now, &ignored) && context_extend(ctx, READS_STATE, &ignored) &&
-                 !notify_has_work(ctx) && db_ok(ctx->db, &ignored);
+    struct work work = {true, true};
+    if (clock_now(&ctx->now, &ignored) && context_extend(ctx, READS_STATE, &ignored)) {
+        db_begin_reading(ctx->db);
+        struct work found = {wake_has_work(ctx), notify_has_work(ctx)};
+        work = db_commit(ctx->db, &ignored) ? found : work;
+    }
     db_close(ctx->db);
     ctx->db = NULL;
-    return !quiet;
+    return work;
+}
+
+static int first_failure(int earlier, int later)
+{
+    return earlier ? earlier : later;
+}
+
+static int run_after_sweep(struct context *ctx)
+{
+    int status = 0;
+    struct work work = find_work(ctx);
+    if (work.wake) {
+        status = run_apart(ctx, &command_resume_tick);
+        work = find_work(ctx);
+    }
+    if (work.flush)
+        status = first_failure(status, run_apart(ctx, &command_notify_flush));
+    return first_failure(status, run_here(ctx, &command_notices_report));
 }
 
 static bool run(struct context *ctx, const struct arguments *args, struct error *err)
 {
-    const struct command *const steps[] = {&command_sweep, &command_resume_tick,
-                                           &command_notify_flush, &command_notices_report};
-    int first_failure = 0;
     (void)args;
+    int status = run_apart(ctx, &command_sweep);
     /* All four read the same config, and one complaint about it is enough. */
-    for (size_t i = 0; i < COUNT_OF(steps) && first_failure != EX_CONFIG; i++) {
-        if (steps[i] == &command_notify_flush && !flush_has_work(ctx))
-            continue;
-        int status = run_apart(ctx, steps[i], err);
-        first_failure = first_failure ? first_failure : status;
-    }
-    return first_failure == 0 || fail(err, first_failure, "%s", "");
+    if (status != EX_CONFIG)
+        status = first_failure(status, run_after_sweep(ctx));
+    return status == 0 || fail(err, status, "%s", "");
 }
 
 const struct command command_tick = {

@@ -8,6 +8,9 @@
 
 #define BATCH_MS 250
 
+/* With an empty queue, a step only records that it ran, and that costs a commit. */
+#define IDLE_STEP_SPACING_MS (50 * SECOND_MS)
+
 static int64_t count_live(struct census census)
 {
     int64_t count = 0;
@@ -94,6 +97,14 @@ static bool work_through(struct step *step, struct wake_request request, struct 
     step->conditions = read_conditions(ctx, step->census, entries_open(ctx->db, ctx->arena));
     step->conditions.skip_calm_count = request.skip_calm_count;
     return each_entry(step, STATUS_QUEUED, step_advance, err);
+}
+
+bool wake_has_work(const struct context *ctx)
+{
+    return db_int(ctx->db, SQL("SELECT ?1 NOT BETWEEN ticked_ms AND ticked_ms + ?2"
+                               " OR EXISTS (SELECT 1 FROM entries WHERE finished_ms = 0)"
+                               " OR EXISTS (SELECT 1 FROM wakes WHERE window_kept) FROM control",
+                               ctx->now, IDLE_STEP_SPACING_MS));
 }
 
 bool wake_step(const struct context *ctx, struct wake_request request, bool *woke,

@@ -7,6 +7,9 @@ struct wake_request {
     bool skip_calm_count; /* rouse queue drain */
 };
 
+/* False if a step would find an empty queue, and has lately recorded that it ran. */
+bool wake_has_work(const struct context *ctx);
+
 /* The caller holds locks/resume-tick. Sets *woke to whether a wake was started. */
 bool wake_step(const struct context *ctx, struct wake_request request, bool *woke,
                struct error *err);

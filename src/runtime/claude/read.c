@@ -40,9 +40,10 @@ static bool recognises(const struct outline *line)
 /* The copies of requests and the attachments are most of a file, and say early what they are. */
 static bool ignores(struct json_span line)
 {
-    struct json_span start = {line.start, line.length < START_BYTES ? line.length : START_BYTES};
-    struct json_span attached = span_get(span_from(start, "attachment"), "type");
-    struct json_span type = span_get(start, "type");
+    struct outline start;
+    outline_take_start(&start, line, START_BYTES);
+    struct json_span attached = span_get(outline_get(&start, "attachment"), "type");
+    struct json_span type = outline_get(&start, "type");
     return (span_given(attached) && !span_is(attached, "queued_command")) ||
            span_starts(type, "api-request") || span_is(type, "progress") ||
            span_is(type, "file-history-snapshot");
