@@ -141,7 +141,7 @@ void outline_take_start(struct outline *outline, struct json_span object, size_t
          more && outline->count < OUTLINE_MEMBERS_MAX && take_key(&c, &key);) {
         skip_space(&c);
         value = (struct json_span){c.at, (size_t)(c.end - c.at)};
-        more = take_value(&c, &value) && take(&c, ',');
+        more = span_type(value) < JSON_ARRAY && take_value(&c, &value) && take(&c, ',');
         outline->members[outline->count].key = key;
         outline->members[outline->count++].value = value;
     }

@@ -24,7 +24,10 @@ struct outline {
 /* False, and no members, unless the span is exactly one object. */
 bool outline_take(struct outline *outline, struct json_span object);
 
-/* The members that begin in the first `bytes` of an object. The last one's value may be cut off. */
+/*
+ * The members in the first `bytes` of an object, as far as the first object or array among them.
+ * The last one's value runs on to the end of those bytes.
+ */
 void outline_take_start(struct outline *outline, struct json_span object, size_t bytes);
 
 /* Inline, so that the length of a literal is known when compiling. Escapes are not undone. */

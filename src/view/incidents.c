@@ -116,10 +116,11 @@ static void add_stop(struct inquiry *inquiry, const struct stop *stop)
     }
     for (struct rows rows = db_query(
              ctx->db,
-             SQL("SELECT seq FROM events WHERE log = 'notices' AND ev = 'notice-raised' AND"
-                 " +ts_ms <= ? AND data ->> 'expires' > ? AND data ->> 'personality' = ?"
-                 " AND data ->> 'error_type' = ? AND data ->> 'id' IN (SELECT 'n' || id"
-                 " FROM notices WHERE recovered_ms NOT BETWEEN 1 AND ?2 AND resets_ms = ?)",
+             SQL("SELECT seq FROM events WHERE ts_ms <= ?1 AND ts_ms >= ?2 - (SELECT"
+                 " max(expires_ms - created_ms) FROM notices WHERE expires_ms > ?2) AND"
+                 " ev = 'notice-raised' AND data ->> 'id' IN (SELECT 'n' || id FROM notices WHERE"
+                 " expires_ms > ?2 AND personality = ?3 AND error_type = ?4 AND resets_ms = ?5"
+                 " AND recovered_ms NOT BETWEEN 1 AND ?2)",
                  until_ms, stop->seen_ms, incident.personality, stop->error_type, stop->resets_ms));
          rows_next(&rows);)
         note_telling(inquiry, &incident, rows_int(&rows, 0));
