@@ -206,11 +206,10 @@ int64_t queue_follow(const struct context *ctx, struct arena *arena, struct cens
 
 void queue_rewind(struct db *db, int64_t by_ms, int64_t now)
 {
-    db_run(
-        db,
-        SQL("UPDATE entries SET due_ms = max(due_ms - ?1, 1), expires_ms = expires_ms - ?1"
-            " WHERE finished_ms = 0 AND due_ms > ?2 AND (cause != 'limit' OR attempts OR forced)",
-            by_ms, now));
+    db_run(db, SQL("UPDATE entries SET due_ms = max(due_ms - ?1, 1), expires_ms = expires_ms - ?1,"
+                   " held_ms = max(held_ms - ?1, 0) WHERE finished_ms = 0 AND due_ms > ?2 AND"
+                   " (cause != 'limit' OR attempts OR forced)",
+                   by_ms, now));
     db_run(db, SQL("UPDATE wakes SET started_ms = min(started_ms, ?1), delivered_ms = "
                    "min(delivered_ms, ?1)"
                    " WHERE started_ms > ?1 OR delivered_ms > ?1",

@@ -2,14 +2,20 @@
 
 sql() { sqlite3 -init /dev/null -cmd '.timeout 10000' "$STATE/state.db" "$1"; }
 
+# count_running NAME sets $running, as it is called too often to afford a subshell.
+count_running() {
+    local event pid
+    running=0
+    while IFS=:, read -r _ event _ pid _; do
+        [[ $event != '"start"' || ! -e /proc/$pid/exe ]] || running=$((running + 1))
+    done <"$HOME/.standin/$1/log"
+}
+
 nothing_runs_twice() {
-    local log pid running
-    for log in "$HOME"/.standin/*/log; do
-        running=0
-        while IFS=:, read -r _ event _ pid _; do
-            [[ $event != '"start"' || ! -e /proc/$pid/exe ]] || running=$((running + 1))
-        done <"$log"
-        ((running <= 1)) || fail "$log: $running processes hold one conversation" || return
+    local name running
+    for name in "${!FIRST_PID[@]}"; do
+        count_running "$name"
+        ((running <= 1)) || fail "$name: $running processes hold one conversation" || return
     done
 }
 
@@ -46,9 +52,13 @@ acceptable_ending() {
 }
 
 session_fared_well() {
-    local mishap=$1 name=$2 reaps=$3 ending=$4 untold=$5 killed=0 stopped=1 woken
-    [[ $name == build ]] || alive "${FIRST_PID[$name]}" || killed=1
-    [[ $name != idle ]] && [[ $name != heavy || $killed == 1 ]] || stopped=0
+    local mishap=$1 name=$2 reaps=$3 ending=$4 untold=$5 killed stopped=1 woken running
+    count_running "$name"
+    killed=$(($(grep -c '^{"ev":"start"' "$HOME/.standin/$name/log") - running))
+    [[ $name != build ]] || killed=$((killed - 1))
+    [[ $name != idle ]] && [[ $name != heavy || $killed != 0 ]] || stopped=0
+    # After a day with no new line, an open turn is no longer taken for work.
+    [[ $mishap/$ending != forward/none || $name == limit || $name == retry ]] || stopped=0
     woken=$(grep -c '"ev":"prompt".*This is rouse' "$HOME/.standin/$name/log") || true
     ((reaps == killed)) || fail "$name: killed $killed times, with $reaps rows" || return
     ((untold == 0)) || fail "$name: $untold events were never sent" || return

@@ -130,6 +130,16 @@ sql() { sqlite3 "$STATE/state.db" "$1"; }
     resumes api
 }
 
+@test "a pause costs an entry none of its day, even if the clock goes back during it" {
+    arm
+    start_agent api 'work @@529'
+    rouse queue pause
+    tick 0s 130s -1d 25h
+    rouse queue resume
+    tick
+    resumes api
+}
+
 @test "the clock going forward a day still wakes a session once" {
     arm
     start_agent api 'work @@529'
