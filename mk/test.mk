@@ -27,9 +27,12 @@ test:
 	@+$(BUILD_CHECKED) $(UNITS) $(if $(SCENARIOS),test-programs,$(CHECKED)/librouse.a)
 	@$(RUN_TESTS) test $(SCENARIOS) $(UNITS)
 
+# Without one of the servers its tests fail, and the others still run.
 test-live:
 	@mk/install-packages build demo test test-live
 	@tests/live/install-clients '$(CLIENTS)'
+	-@$(if $(filter %/ntfy.bats,$(LIVE)),tests/live/install-ntfy build/ntfy)
+	-@$(if $(filter %/web.bats,$(LIVE)),tests/live/unpack-servers build/servers)
 	@+$(BUILD_CHECKED) test-programs
 	@CLIENTS="$$(realpath '$(CLIENTS)')" $(RUN_TESTS) test-live $(LIVE)
 

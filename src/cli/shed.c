@@ -103,9 +103,9 @@ const struct command command_shed = {
     .synopsis = "[PEER | SESSION]",
     .summary = "end sessions now, and queue their work to come back",
     .help =
-        "Notes what each watched session is doing, interrupts open turns with Ctrl+C, and ends\n"
-        "the sessions. Those that were mid-work are queued, and come back when the gates allow;\n"
-        "`rouse queue pause` first keeps them down. The reaper's guards apply.\n"
+        "Notes what each watched session is doing, interrupts Claude Code's open turns with\n"
+        "Ctrl+C, and ends the sessions. Those that were mid-work are queued, and come back when\n"
+        "the gates allow; `rouse queue pause` first keeps them down. The reaper's guards apply.\n"
         "\n"
         "Examples:\n"
         "  rouse shed --dry-run\n"

@@ -20,8 +20,10 @@ static bool stop_one(const struct context *ctx, const char *id, bool kill, struc
     struct entry *entry = entry_open_for(ctx->db, ctx->arena, id);
     const struct session *session = session_load(ctx->db, ctx->arena, id);
     bool in_time = !entry || lever_cancel(ctx, entry, err);
-    if (!db_commit(ctx->db, err) || !session)
+    if (!db_commit(ctx->db, err))
         return false;
+    if (!session)
+        return fail(err, EX_REFUSED, "%s is no longer known", id);
     if (entry && in_time)
         say_entry(ctx, entry);
     const char *name = text_or(session->personality, "unwatched"),

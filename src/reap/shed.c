@@ -21,11 +21,7 @@ static enum guard shed_guard(const struct context *ctx, struct arena *arena, con
 
 static bool gains_by_interrupt(const struct observation *seen)
 {
-    /* It would also pause a goal, which then would not go on after the restart. */
-    if (seen->turn != TURN_WORKING || (seen->goal && seen->goal->status == GOAL_ACTIVE))
-        return false;
-    return seen->session.transcript.tool_running ||
-           !runtime_of(seen->session.runtime)->interrupt_drops_prompt;
+    return seen->turn == TURN_WORKING && !runtime_of(seen->session.runtime)->interrupt_loses_work;
 }
 
 bool shed_session(const struct context *ctx, struct arena *arena, const char *session_id,

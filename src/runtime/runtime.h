@@ -85,8 +85,8 @@ struct runtime {
     bool (*steer_goal)(struct arena *, const struct target *, enum route, enum goal_verb,
                        struct error *);
 
-    /* Ctrl+C before the model's first output takes the prompt out of the conversation. */
-    bool interrupt_drops_prompt;
+    /* Ctrl+C pauses a goal, and takes back a prompt whose turn has shown no output yet. */
+    bool interrupt_loses_work;
 
     /* Launch. */
     bool (*record_recipe)(struct arena *, const char *root, const struct live *, struct recipe *,

@@ -153,7 +153,7 @@ third_kill_is_final() {
     is active goal
 }
 
-@test "0.144.1: rouse shed interrupts a command, and loses no prompt" {
+@test "0.144.1: rouse shed loses no prompt, before the first output or during a command" {
     start_codex old
     answers slow:600 ok
     say 'build it'
@@ -166,7 +166,7 @@ third_kill_is_final() {
     PANE=$(tmux list-panes -a -F '#{pane_id}' | tail -n 1)
     start_tool ok
     rouse shed
-    is 1 rollout 'map(select(.type == "turn_aborted")) | length'
+    is 0 rollout 'map(select(.type == "turn_aborted" or .type == "thread_rolled_back")) | length'
     calm
     comes_back_knowing 'build it.*build it'
 }

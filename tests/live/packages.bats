@@ -36,10 +36,11 @@ setup_file() {
 setup() {
     agent_setup
     mkdir "$HOME/.standin/api"
+    install -D /dev/stdin "$HOME/.claude/settings.json" <<<'{"autoContinueAtUsageLimit":false}'
 }
 
 build_deb() {
-    builder DEB_BUILD_OPTIONS=noopt make -C "$UNPACKED" -j2 deb
+    builder DEB_BUILD_OPTIONS=noopt make -s -C "$UNPACKED" -j2 deb
     DEB=$(echo "$UNPACKED"/build/rouse_*.deb)
 }
 
@@ -64,7 +65,7 @@ does_the_main_job() {
 }
 
 @test "from a git clone, the main job runs, and uninstall leaves no file" {
-    builder make -C "$CLONE" -j2 CFLAGS=-O0
+    builder make -s -C "$CLONE" -j2 CFLAGS=-O0
     is '' builder git -C "$CLONE" status --porcelain
     # shellcheck disable=SC2088 # make has to expand it
     prefix='~/my tools'
@@ -88,7 +89,7 @@ does_the_main_job() {
     is "$(builder git -C "$CLONE" ls-files)" tar -tf "$CLONE/build/$NAME.tar.gz" \
         --show-transformed-names --strip-components=1
     # The objects are the package's, if that has been built.
-    bare make -C "$UNPACKED" -j2 install CFLAGS=-O0 BUILD=build/deb/objects PREFIX=/opt/rouse \
+    bare make -s -C "$UNPACKED" -j2 install CFLAGS=-O0 BUILD=build/deb/objects PREFIX=/opt/rouse \
         DESTDIR="$HOME/stage"
     bare mv stage/opt/rouse moved
     ROUSE_BIN=$HOME/moved/bin

@@ -10,13 +10,15 @@ setup() {
     PATIENCE=60
 }
 
+server_program() { PATH=$PATH:/usr/sbin:$REPO/build/servers/bin command -v "$1"; }
+
 start_lighttpd() {
     URL=http://127.0.0.1:4041 TOKEN=secret
     echo "$TOKEN" >"$SCRATCH/token"
     configure '.api.tokenFile = $file' --arg file "$SCRATCH/token"
     background "$SCRATCH/lighttpd.log" ROUSE_CGI="$ROUSE_BIN/rouse.cgi" ROUSE_PORT=4041 \
         ROUSE_CONFIG="$CONFIG" ROUSE_STATE_DIR="$STATE" \
-        /usr/sbin/lighttpd -D -f "$REPO/cron/lighttpd.conf"
+        "$(server_program lighttpd)" -D -f "$REPO/cron/lighttpd.conf"
     wait_until listening 4041
 }
 
@@ -41,7 +43,7 @@ gets_every_route() {
     done
     says '"notice":\{"id":"n1"' api /fleet/v1/notices/n1
     is '["sent"]' jq -c '[.entries[].ev]' <(api '/sessions/reap-log?limit=1')
-    api /metrics | bare promtool check metrics
+    api /metrics | bare "$(server_program promtool)" check metrics
     says '<title>rouse' http --fail "$URL/"
     answers_with 401 /fleet/v1/snapshot
     answers_with 404 /nothing
@@ -107,7 +109,7 @@ streams_across_a_rotation() {
 }
 
 @test "the alert rules fire when they should, on metrics that rouse writes" {
-    bare promtool test rules "$REPO/tests/live/alerts_test.yml"
+    bare "$(server_program promtool)" test rules "$REPO/tests/live/alerts_test.yml"
     tick
     local name
     while read -r name; do

@@ -33,7 +33,7 @@
 #   alive PID;  gone PID      a zombie is gone
 # shellcheck disable=SC2034 # the variables are for the files that load this one
 
-[[ -z ${BATS_VERSION:-} ]] || bats_require_minimum_version 1.5.0
+! declare -F bats_require_minimum_version >/dev/null || bats_require_minimum_version 1.5.0
 
 REPO=$(cd "${BASH_SOURCE[0]%/*}/../.." && pwd)
 ROUSE_BIN=${ROUSE_BIN:-$REPO/build/san/bin}
