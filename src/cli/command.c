@@ -8,12 +8,10 @@
 #include "store/logs.h"
 #include "store/state.h"
 
-#include <errno.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 enum { HARD_LIMIT_SECONDS = 15 };
@@ -76,11 +74,9 @@ bool context_open_for_emergency(struct context *ctx, struct error *err)
 
 static void on_overrun(int signal_number)
 {
-    static const char message[] = ": stopped after 15 s; the next run takes up its work\n";
+    static const char message[] = "rouse: stopped after 15 s; the next run takes up its work\n";
     (void)signal_number;
-    file_write_all(STDERR_FILENO, program_invocation_short_name,
-                   strlen(program_invocation_short_name));
-    file_write_all(STDERR_FILENO, message, sizeof message - 1);
+    (void)!write(STDERR_FILENO, message, sizeof message - 1);
     _exit(EX_TEMPFAIL);
 }
 

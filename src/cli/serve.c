@@ -4,8 +4,8 @@
 #include "cli/commands.h"
 #include "config/edit.h"
 #include "config/json_edit.h"
-#include "web/server.h"
-#include "web/token.h"
+#include "config/secret.h"
+#include "host/web_server.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -34,7 +34,8 @@ static const char *ensure_token(struct context *ctx, const char *config_file, st
     if (!(ctx->config.api_token_file && file_exists(ctx->config.api_token_file)) &&
         !config_edit(arena, config_file, make_token, beside_config, false, &ctx->config, err))
         return NULL;
-    return token_read(arena, ctx->config.api_token_file, err);
+    const char *token;
+    return secret_read(arena, NULL, ctx->config.api_token_file, &token, err) ? token : NULL;
 }
 
 static const char *url_encoded(struct arena *arena, const char *text)

@@ -9,7 +9,6 @@
 #include "config/runtime_id.h"
 
 #define LIFELINE "lifeline"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 enum { CONFIG_BYTES_MAX = 1024 * 1024 };
 
 /* A watched folder. */

@@ -5,7 +5,6 @@
 #include <ctype.h>
 #include <string.h>
 
-#define BOM "\xef\xbb\xbf"
 #define BLANK " \t\r"
 enum { ENV_FILE_MAX_BYTES = 256 * 1024 };
 
@@ -52,7 +51,7 @@ bool env_file_read(struct arena *arena, const char *path, struct strings *variab
     char *text = file_read(arena, path, ENV_FILE_MAX_BYTES, NULL, err);
     if (!text)
         return false;
-    text += text_starts(text, BOM) ? strlen(BOM) : 0;
+    text += text_starts(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
     struct strings in_order = {0};
     for (int number = 1; text; number++) {
         const char *line = skip_blanks(strsep(&text, "\n"));

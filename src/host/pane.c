@@ -9,9 +9,9 @@
 
 #define OWNER_PRESENT_MS (2 * MINUTE_MS)
 
-#define PANE_FORMAT                                                            \
-    "#{pid} #{pane_pid} #{pane_in_mode} #{pane_dead} #{cursor_x} #{cursor_y} " \
-    "#{||:#{pane_input_off},#{pane_synchronized}} #{window_id} #{pane_tty}"
+static const char pane_format[] =
+    "#{pid} #{pane_pid} #{pane_in_mode} #{pane_dead} #{cursor_x} #{cursor_y} "
+    "#{||:#{pane_input_off},#{pane_synchronized}} #{window_id} #{pane_tty}";
 enum { SERVER, PID, IN_MODE, DEAD, CURSOR_X, CURSOR_Y, KEYS_ASTRAY, WINDOW, TERMINAL, FACTS };
 
 static const struct field fields[] = {
@@ -92,7 +92,7 @@ bool pane_look(struct arena *arena, const struct pane *pane, struct process proc
         STRINGS(arena, "capture-pane", "-p", "-t", id, ";", "display-message", "-p", mark, ";",
                 "capture-pane", "-p", "-e", "-t", id, ";", "display-message", "-p", mark, ";",
                 "list-clients", "-F", "#{window_id} #{client_activity}", ";", "display-message",
-                "-p", mark, ";", "display-message", "-p", "-t", id, PANE_FORMAT);
+                "-p", mark, ";", "display-message", "-p", "-t", id, pane_format);
     char *rest = text_copy(arena, tmux_call(arena, pane, words, NULL, err));
     if (!rest)
         return false;

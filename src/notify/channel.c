@@ -3,8 +3,8 @@
 #include "base/child.h"
 #include "base/clock.h"
 #include "base/path.h"
+#include "config/secret.h"
 #include "notify/inbox.h"
-#include "notify/secret.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "notify/heartbeat.h"
 
+#include "config/secret.h"
 #include "notify/http.h"
-#include "notify/secret.h"
 #include "store/faults.h"
 
 struct delivery heartbeat_claim(const struct context *ctx)

@@ -2,9 +2,9 @@
 
 #include "base/clock.h"
 #include "base/json_write.h"
+#include "config/secret.h"
 #include "notify/channel.h"
 #include "notify/http.h"
-#include "notify/secret.h"
 
 #include <string.h>
 

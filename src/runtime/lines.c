@@ -5,8 +5,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 enum { READ_BYTES = 64 * 1024, LINE_BYTES_MAX = JSON_BYTES_MAX + 8, SEAM_BYTES = 512 };
 
 void lines_seek(struct lines *lines, int64_t offset)

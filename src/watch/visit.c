@@ -132,10 +132,11 @@ static bool shows_prompt(const struct round *round, struct arena *arena,
     const struct session *session = &seen->session;
     struct pane_view view;
     struct error ignored;
-    if (!seen->peer || !troubles_need_screen(seen, &round->ctx->config.notices, round->ctx->now))
+    if (!seen->live || !seen->peer ||
+        !troubles_need_screen(seen, &round->ctx->config.notices, round->ctx->now))
         return false;
     if (!round->walking)
-        return session->state == SESSION_WAITING &&
+        return seen->before && session->state == SESSION_WAITING &&
                seen->before->transcript.line_ms == session->transcript.line_ms;
     if (seen->live->shared)
         return db_commit(round->ctx->db, &ignored) &&

@@ -1,13 +1,13 @@
 #include "web/cgi.h"
 
 #include "base/file.h"
+#include "config/secret.h"
 #include "store/state.h"
 #include "view/log_rows.h"
 #include "view/view.h"
 #include "web/current.h"
 #include "web/response.h"
 #include "web/stream.h"
-#include "web/token.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -47,8 +47,8 @@ static bool authorize(const struct exchange *exchange)
     if (!config.api_token_file)
         return refuse(exchange, HTTP_FORBIDDEN,
                       "no token is configured; set api.tokenFile, or run `rouse serve`");
-    const char *token = token_read(exchange->arena, config.api_token_file, &err);
-    if (!token)
+    const char *token;
+    if (!secret_read(exchange->arena, NULL, config.api_token_file, &token, &err))
         return break_down(exchange, &err, "the file named by api.tokenFile gives no token");
     return secret_matches(token, text_or(exchange->request.bearer, "")) ||
            refuse(exchange, HTTP_UNAUTHORIZED, "a valid bearer token is needed");
@@ -157,7 +157,7 @@ static const char *requested_path(struct arena *arena)
 {
     const char *path = text_or(getenv("PATH_INFO"), "");
     const char *uri = getenv("REQUEST_URI"), *script = getenv("SCRIPT_NAME");
-    if (*path || !script || !text_starts(uri, script))
+    if (*path || !uri || !script || !text_starts(uri, script))
         return path;
     return text_slice(arena, uri + strlen(script), strcspn(uri + strlen(script), "?"));
 }

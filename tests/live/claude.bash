@@ -12,7 +12,6 @@
 #   told REGEX                      how many messages in the inbox match
 #   resumes [WAKES]                 the newest entry ends `resumed`, after that many wakes in all
 #   untouched                       rouse has typed, launched and signalled nothing
-# shellcheck disable=SC2034 # the variables are for the files that load this one
 
 # shellcheck source=tests/live/live.bash
 source "${BASH_SOURCE[0]%/*}/live.bash"

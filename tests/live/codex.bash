@@ -11,7 +11,6 @@
 #   goal                           the goal's status in Codex's own store
 #   newest FILTER                  jq on the newest queue entry
 #   resumed_by METHOD              ticks until the newest entry has been resumed in that way
-# shellcheck disable=SC2034 # the variables are for the files that load this one
 
 # shellcheck source=tests/live/live.bash
 source "${BASH_SOURCE[0]%/*}/live.bash"

@@ -12,7 +12,6 @@
 #   tick_until COMMAND...           tick, without moving the clock, until the command succeeds
 #
 # The clients stamp their transcripts with the real time, which `advance` does not move.
-# shellcheck disable=SC2034 # the variables are for the files that load this one
 
 # shellcheck source=tests/support/rouse.bash
 source "${BASH_SOURCE[0]%/*}/../support/rouse.bash"

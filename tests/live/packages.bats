@@ -1,7 +1,6 @@
 #!/usr/bin/env bats
 # Each way of getting rouse, as a user who is not root and has no checkout, with the stand-in agent.
 # The builds are not optimised, to be quick.
-# shellcheck disable=SC2034 # the helpers read these variables
 
 load ../support/agent
 

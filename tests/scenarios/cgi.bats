@@ -6,7 +6,7 @@ load ../support/web
 
 setup() {
     agent_setup
-    echo secret >"$SCRATCH/token"
+    printf '\xef\xbb\xbfsecret\r\n' >"$SCRATCH/token"
     configure '.api.tokenFile = $file' --arg file "$SCRATCH/token"
 }
 

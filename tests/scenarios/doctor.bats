@@ -1,6 +1,5 @@
 #!/usr/bin/env bats
 # rouse doctor finds each thing that would keep rouse from its job, and its advice mends it.
-# shellcheck disable=SC2034 # the helpers read these variables
 
 load ../support/agent
 load ../support/schedulers

@@ -1,6 +1,5 @@
 #!/usr/bin/env bats
 # Who is told what, and when.
-# shellcheck disable=SC2034 # ROUSE_ENV is read by the helpers
 
 load ../support/agent
 load ../support/services

@@ -103,11 +103,11 @@ reaped() { logged reaped 'map(.personality) | join(" ")'; }
 
 @test "the shell that started the client survives it" {
     watch_peer api
-    pane=$(open_pane "$PROJECT" sh -c '"$0" hello; echo the shell is still here; cat' "$AGENT")
-    wait_until says 'Mock reply' screen "$pane"
+    PANE=$(open_pane "$PROJECT" sh -c '"$0" hello; echo the shell is still here; cat' "$AGENT")
+    wait_until says 'Mock reply' screen "$PANE"
     pressure moderate
     tick 0s 46m 61s
-    wait_until says 'the shell is still here' screen "$pane"
+    wait_until says 'the shell is still here' screen "$PANE"
 }
 
 @test "three a sweep, and no more in an hour than the budget" {

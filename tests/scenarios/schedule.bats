@@ -1,6 +1,5 @@
 #!/usr/bin/env bats
 # rouse schedule, against stand-ins for crontab and systemctl. tests/live/packages.bats has real cron.
-# shellcheck disable=SC2034 # the helpers read these variables
 
 load ../support/agent
 load ../support/schedulers

@@ -1,6 +1,5 @@
 #!/usr/bin/env bats
 # rouse setup: by its questions, by its flags, and a second time.
-# shellcheck disable=SC2034 # the helpers read these variables
 
 load ../support/agent
 load ../support/services

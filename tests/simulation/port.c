@@ -14,7 +14,7 @@
 #include <string.h>
 
 #define EACH_AGENT(agent) \
-    for (struct agent *agent = world.agents; (agent) < world.agents + AGENTS; (agent)++)
+    for (struct agent * (agent) = world.agents; (agent) < world.agents + AGENTS; (agent)++)
 
 /* A command that has died records nothing more, and does nothing more. */
 static bool survives(void)

@@ -23,7 +23,6 @@
 #   oom PID...                          a sweep sees them, the kernel kills them, a sweep sees that
 #   held NAME GATE                      its entry waits behind that gate, and it was not woken
 #   resumes NAME [WAKES]                its first (or Nth) wake arrives, and the entry ends `resumed`
-# shellcheck disable=SC2034 # the variables are for the files that load this one
 
 # shellcheck source=tests/support/rouse.bash
 source "${BASH_SOURCE[0]%/*}/rouse.bash"

@@ -9,7 +9,6 @@
 #                                   adds to its variables
 #   sessions FILTER                 jq on the sessions of `rouse status`
 #   state N                         that thread's state
-# shellcheck disable=SC2034 # the variables are for the files that load this one
 
 # shellcheck source=tests/support/rouse.bash
 source "${BASH_SOURCE[0]%/*}/rouse.bash"

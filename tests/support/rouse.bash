@@ -31,7 +31,6 @@
 #   refute COMMAND...         it fails (bats ignores a plain `!`)
 #   wait_until COMMAND...     retry until it succeeds, for up to $PATIENCE seconds
 #   alive PID;  gone PID      a zombie is gone
-# shellcheck disable=SC2034 # the variables are for the files that load this one
 
 ! declare -F bats_require_minimum_version >/dev/null || bats_require_minimum_version 1.5.0
 

@@ -3,7 +3,6 @@
 #   fake NAME                 make a command in $SCRATCH/bin from the shell script on stdin
 #   fake_cron                 a crontab command that keeps its table in $CRONTAB
 #   fake_systemd LINGER       a user manager, which logs its calls in $CALLS; its units are in $UNITS
-# shellcheck disable=SC2034 # the variables are for the files that load this one
 
 fake() {
     rm -f "$SCRATCH/bin/$1"

@@ -13,7 +13,6 @@
 #   outbox FILTER                  jq on `rouse outbox --json`
 #   rows EV                        how many log rows are of that kind
 #   all_accounted_for              every `enqueued` has its `sent` or `send-failed-escalated`
-# shellcheck disable=SC2034 # the variables are for the files that load this one
 
 # shellcheck source=tests/support/rouse.bash
 [[ ${REPO:-} ]] || source "${BASH_SOURCE[0]%/*}/rouse.bash"

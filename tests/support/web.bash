@@ -7,7 +7,6 @@
 #   open_browser              start headless Chromium;  visit URL
 #   js EXPRESSION             its value in the page;  text_of SELECTOR  what that element shows
 #   viewport WIDTH light|dark;  screenshot FILE;  press_key CODE_POINT
-# shellcheck disable=SC2034 # the variables are for the files that load this one
 
 serve() {
     local clock=()

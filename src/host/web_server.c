@@ -1,4 +1,4 @@
-#include "web/server.h"
+#include "host/web_server.h"
 
 #include "base/file.h"
 #include "base/path.h"

@@ -1,4 +1,4 @@
-#include "notify/secret.h"
+#include "config/secret.h"
 
 #include "base/file.h"
 
@@ -26,6 +26,7 @@ bool secret_read(struct arena *arena, const char *in_place, const char *file, co
         const char *text = file_read(arena, file, SECRET_MAX_BYTES, NULL, err);
         if (!text)
             return false;
+        text += text_starts(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
         text += strspn(text, SPACES);
         size_t length = strlen(text);
         while (length > 0 && strchr(SPACES, text[length - 1]))
