@@ -251,6 +251,49 @@ while os.read(terminal, 65536):
     came_back_with quince
 }
 
+@test "with no config, rouse scan finds a weekly wall and writes nothing" {
+    start_claude 'work @@7d:200000'
+    wait_until is mute verdict .state
+    rm -rf "$CONFIG" "$STATE"
+    says 'weekly limit' rouse scan
+    says 'would tell you, and resume it at' rouse scan
+    [[ ! -e $CONFIG && ! -e $STATE ]]
+}
+
+@test "rouse doctor names the client's version, and a credential that a launch would lack" {
+    CLAUDE_ENV+=(ANTHROPIC_CUSTOM_HEADERS='x-team: one')
+    start_claude hello
+    wait_until is idle verdict .state
+    ln -s "$CLAUDE" "$SCRATCH/bin/claude"
+    run rouse doctor
+    [[ $output == *"$(jq -r .version "$ROOT/sessions/$PID.json")"* && $output == *ANTHROPIC_CUSTOM_HEADERS* ]]
+}
+
+@test "after a login, rouse wake gets it going; after rouse stop --kill, nothing does" {
+    start_claude 'work @@401'
+    wait_until is mute verdict .state
+    tick 0s 10m
+    untouched
+    rouse wake --stopped
+    tick
+    resumes
+    rouse stop api --kill
+    gone "$PID"
+    calm
+    is 1 logged wake-started
+}
+
+@test "rouse migrate sheds it at a weekly wall, and it is launched after the switch" {
+    start_claude 'the word is quince @@7d:200000'
+    wait_until is 'waiting: dialog open' status
+    tick 0s 31m
+    says '1 parked session is now due' rouse migrate -- touch "$MOCK/$TAG.lifted"
+    gone "$PID"
+    calm
+    resumes
+    came_back_with quince
+}
+
 @test "a headless run comes back headless, if its peer asks for that" {
     configure '.peers[0].resumeOnReap = true'
     start_claude 'the word is quince @@tool:300' -p

@@ -104,3 +104,13 @@ held_by() {
     tick_until is invalidated:resume-uuid-stale newest .status
     is 0 requests 'map(select(tojson | contains("[rouse:"))) | length'
 }
+
+@test "rouse scan finds a limit under the daemon, and rouse doctor warns of the daemon" {
+    start_codex daemon
+    answers limit:3600
+    ask 'carry on'
+    says 'hit its .*limit' rouse scan
+    says 'api +codex .* stopped' rouse scan
+    run rouse doctor
+    [[ $output == *--no-daemon* ]]
+}
