@@ -1,4 +1,6 @@
-/* Whole files and folders. What rouse creates is private to the owner unless a mode says otherwise.
+/*
+ * Whole files and folders. What rouse creates is private to the owner unless a
+ * mode says otherwise.
  */
 #pragma once
 
@@ -7,8 +9,10 @@
 
 #include <sys/types.h>
 
-/* NUL-terminated; `length` may be NULL. A file over `limit` bytes is refused. Never blocks on a
- * FIFO. */
+/*
+ * NUL-terminated; `length` may be NULL. A file over `limit` bytes is refused.
+ * Never blocks on a FIFO.
+ */
 char *file_read(struct arena *arena, const char *path, size_t limit, size_t *length,
                 struct error *err);
 

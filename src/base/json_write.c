@@ -1,7 +1,5 @@
 #include "base/json_write.h"
 
-#include <math.h>
-
 static void put_quoted(sqlite3_str *out, const char *text)
 {
     sqlite3_str_appendchar(out, 1, '"');
@@ -98,11 +96,6 @@ void json_put_optional(struct json_writer *writer, const char *key, int64_t valu
 {
     if (value != 0)
         json_put_int(writer, key, value);
-}
-
-void json_put_number(struct json_writer *writer, const char *key, double value)
-{
-    sqlite3_str_appendf(begin_value(writer, key), isfinite(value) ? "%.6g" : "null", value);
 }
 
 void json_put_bool(struct json_writer *writer, const char *key, bool value)

@@ -26,7 +26,6 @@ void json_put_bytes(struct json_writer *writer, const char *key, const char *byt
 void json_put_strings(struct json_writer *writer, const char *key, struct strings list);
 void json_put_int(struct json_writer *writer, const char *key, int64_t value);
 void json_put_optional(struct json_writer *writer, const char *key, int64_t value);
-void json_put_number(struct json_writer *writer, const char *key, double value);
 void json_put_bool(struct json_writer *writer, const char *key, bool value);
 
 /* `json` is already JSON. */

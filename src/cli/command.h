@@ -1,5 +1,7 @@
-/* How a command is described, and the frame that runs it: options, config, state, lock, exit
- * status. */
+/*
+ * How a command is described, and the frame that runs it: options, config, state,
+ * lock, exit status.
+ */
 #pragma once
 
 #include "session/context.h"

@@ -18,7 +18,9 @@ struct question {
 /* The answer, without the space around it. */
 const char *ask(struct dialogue dialogue, struct question question, struct error *err);
 
-/* The answer's index among `choices`, which ends in NULL; a unique prefix will do. -1 on failure.
+/*
+ * The answer's index among `choices`, which ends in NULL; a unique prefix will do.
+ * -1 on failure.
  */
 int ask_choice(struct dialogue dialogue, struct question question, const char *const *choices,
                struct error *err);

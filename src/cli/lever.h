@@ -5,8 +5,10 @@
 #include "cli/command.h"
 #include "queue/entry.h"
 
-/* Takes locks/sweep, which the caller releases, and watches: so a lever sees the world as it is
- * now. */
+/*
+ * Takes locks/sweep, which the caller releases, and watches: so a lever sees the
+ * world as it is now.
+ */
 bool lever_refresh(struct context *ctx, struct lock *lock, struct error *err);
 
 /* The live or queued sessions of a peer, or else the one session that the name means. */

@@ -142,7 +142,9 @@ const struct topic *config_topic(const struct config *config, const char *name);
 /* The peer of exactly that resolved folder, or NULL. */
 const struct peer *config_peer_at(const struct config *config, const char *folder);
 
-/* The folder that our own environment gives that client, if it is not among its roots; else NULL.
+/*
+ * The folder that our own environment gives that client, if it is not among its
+ * roots; else NULL.
  */
 const char *config_unlisted_root(struct arena *arena, const struct config *config,
                                  enum runtime_id id);

@@ -1,5 +1,7 @@
-/* Which process locks or writes a file. It is read from /proc: trying a lock could refuse its
- * owner. */
+/*
+ * Which process locks or writes a file. It is read from /proc: trying a lock could
+ * refuse its owner.
+ */
 #pragma once
 
 #include "host/process.h"

@@ -59,7 +59,6 @@ int64_t process_anonymous_kb(int64_t pid);
 
 /* Every process on the machine. */
 bool processes_list(struct arena *arena, struct processes *all, struct error *err);
-const struct process_info *processes_find(struct processes all, int64_t pid);
 
 struct pids {
     int64_t *items;
@@ -67,7 +66,9 @@ struct pids {
 };
 bool pids_contain(struct pids pids, int64_t pid);
 
-/* The process and its descendants, parents first. A pid in `fenced` is left out with all below it.
+/*
+ * The process and its descendants, parents first. A pid in `fenced` is left out
+ * with all below it.
  */
 struct processes processes_tree(struct arena *arena, struct processes all, struct process root,
                                 struct pids fenced);

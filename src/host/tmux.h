@@ -54,8 +54,10 @@ bool tmux_is_running(struct arena *arena, const struct pane *near, bool *running
 bool tmux_environment(struct arena *arena, const struct pane *near, struct strings *variables,
                       struct error *err);
 
-/* Runs argv (two words or more, so no shell sees it) in a new window, in the pane's session if it
- * remains. */
+/*
+ * Runs argv (two words or more, so no shell sees it) in a new window, in the
+ * pane's session if it remains.
+ */
 bool tmux_open_window(struct arena *arena, const struct pane *near, const char *name,
                       struct strings argv, struct error *err);
 

@@ -83,7 +83,9 @@ bool tmux_open_window(struct arena *arena, const struct pane *near, const char *
     return tmux_call(arena, near, words, NULL, err);
 }
 
-/* A server hands its environment to every window for good, so it gets none of this run's settings.
+/*
+ * A server hands its environment to every window for good, so it gets none of this
+ * run's settings.
  */
 static struct strings server_environment(struct arena *arena)
 {

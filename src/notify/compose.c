@@ -32,8 +32,7 @@ static const char *machine_paragraph(const struct context *ctx, const struct new
             clock_format_local(arena, json_int(json_get(keys, "until"), 0), ctx->now));
     if (news->kind == NEWS_NEW_DATABASE)
         return "rouse lost its database and has made a new one. It is paused, as it no longer "
-               "knows "
-               "what you had stopped.\nTo lift the pause:\nrouse queue resume";
+               "knows what you had stopped.\nTo lift the pause:\nrouse queue resume";
     const char *fault =
         text_format(arena, "%s: %s", text_or(json_text(arena, json_get(keys, "subject")), ""),
                     text_or(json_text(arena, json_get(keys, "message")), ""));

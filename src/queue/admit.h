@@ -15,8 +15,10 @@ int64_t queue_follow(const struct context *ctx, struct arena *arena, struct cens
 /* An entry for the session as it is now, not yet saved or scheduled. */
 struct entry entry_for(const struct session *session, enum cause cause, int64_t now);
 
-/* Saves a new or reopened entry as queued, if the caps leave room. The ledger is passed if
- * `forgive`. */
+/*
+ * Saves a new or reopened entry as queued, if the caps leave room. The ledger is
+ * passed if `forgive`.
+ */
 void queue_admit(const struct context *ctx, struct arena *arena, struct entry *entry, bool forgive);
 
 /* After the clock has gone back by that much: no wait that rouse chose may grow by it. */

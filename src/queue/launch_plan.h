@@ -26,7 +26,9 @@ struct launch_plan {
     struct strings environment; /* it holds credentials */
 };
 
-/* The client's command line and whole environment, given the window's own. Fails with the obstacle.
+/*
+ * The client's command line and whole environment, given the window's own. Fails
+ * with the obstacle.
  */
 bool launch_plan(struct arena *arena, const struct session *session, const struct peer *peer,
                  const char *prompt, struct strings inherited, struct launch_plan *plan,

@@ -1,5 +1,7 @@
-/* The owner's hand on the queue. Each opens a transaction and leaves it open; a refusal is
- * EX_REFUSED. */
+/*
+ * The owner's hand on the queue. Each opens a transaction and leaves it open; a
+ * refusal is EX_REFUSED.
+ */
 #pragma once
 
 #include "queue/entry.h"

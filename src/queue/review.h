@@ -1,5 +1,7 @@
-/* Keeping an open entry true to its session. Callers have a transaction open, and loaded the entry
- * in it. */
+/*
+ * Keeping an open entry true to its session. Callers have a transaction open, and
+ * loaded the entry in it.
+ */
 #pragma once
 
 #include "queue/rules.h"

@@ -57,7 +57,7 @@ enum why rule_revalidate(const struct entry *entry, const struct situation *situ
     return situation->successor && !entry->forced ? WHY_LIVE_SESSION : WHY_NONE;
 }
 
-bool rule_delivered(const struct wake *wake, const struct situation *situation)
+static bool is_delivered(const struct wake *wake, const struct situation *situation)
 {
     if (wake->delivered_ms)
         return true;
@@ -77,7 +77,7 @@ static bool is_answered(const struct entry *entry, const struct wake *wake,
 enum settlement rule_settle(const struct entry *entry, const struct wake *wake,
                             const struct situation *situation, int64_t now)
 {
-    if (!rule_delivered(wake, situation))
+    if (!is_delivered(wake, situation))
         return situation->window_ended || now - wake->started_ms >= DELIVERY_WAIT_MS
                    ? SETTLE_UNDELIVERED
                    : SETTLE_WAIT;

@@ -1,5 +1,7 @@
-/* Every decision about an entry, as pure functions of the entry, what was observed, the config and
- * now. */
+/*
+ * Every decision about an entry, as pure functions of the entry, what was
+ * observed, the config and now.
+ */
 #pragma once
 
 #include "queue/control.h"
@@ -36,9 +38,6 @@ enum settlement {
     SETTLE_LOST,        /* delivered, but the session ended without an answer */
     SETTLE_INTERRUPTED  /* delivered, and the owner stopped it */
 };
-
-/* Whether the wake's token, or its change to the goal, can be seen. */
-bool rule_delivered(const struct wake *wake, const struct situation *situation);
 
 /* What has become of a wake. An error in answer is not settled here, but by rule_absorb. */
 enum settlement rule_settle(const struct entry *entry, const struct wake *wake,

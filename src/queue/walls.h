@@ -1,5 +1,7 @@
-/* What is known of each account's limits: a wall holds every wake behind it, not only the one that
- * met it. */
+/*
+ * What is known of each account's limits: a wall holds every wake behind it, not
+ * only the one that met it.
+ */
 #pragma once
 
 #include "runtime/transcript.h"

@@ -1,5 +1,7 @@
-/* The queue's states in plain English, shared by the messages and the views. All are clauses in
- * lower case. */
+/*
+ * The queue's states in plain English, shared by the messages and the views. All
+ * are clauses in lower case.
+ */
 #pragma once
 
 #include "queue/control.h"

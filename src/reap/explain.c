@@ -39,7 +39,9 @@ struct reap_explanation reap_explain(const struct context *ctx, struct arena *ar
     struct mark mark = mark_load(ctx->db, arena, session->id);
     struct keep keep = keep_from_idle_reap(&candidate, machine_load(ctx->db, arena).pressure,
                                            &ctx->config, ctx->now);
-    /* What only its screen or a trial launch can show is known from the last sweep under pressure.
+    /*
+     * What only its screen or a trial launch can show is known from the last sweep
+     * under pressure.
      */
     if (!keep.guard && (mark.guard >= GUARD_OWNER_PRESENT || mark.guard == GUARD_OUTSIDE_TMUX))
         keep.guard = mark.guard;

@@ -83,8 +83,10 @@ static void interrupt_turn(struct arena *arena, const struct victim *victim)
         clock_sleep(POLL_MS);
 }
 
-/* The transcript is read once more, so that what the client wrote as it ended is not taken for
- * progress. */
+/*
+ * The transcript is read once more, so that what the client wrote as it ended is
+ * not taken for progress.
+ */
 static bool record_done(const struct context *ctx, struct arena *arena, struct kill *kill,
                         struct error *err)
 {
@@ -192,8 +194,10 @@ static bool settle(const struct context *ctx, struct arena *arena, struct kill *
     /* After a reboot the same numbers name other processes. */
     if (!text_equal(kill->boot_id, gauge_boot_id(arena, ctx->host_dir)))
         return record_done(ctx, arena, kill, err);
-    /* What the owner ordered is carried through. The reaper's reasons may have passed: it decides
-     * again. */
+    /*
+     * What the owner ordered is carried through. The reaper's reasons may have passed:
+     * it decides again.
+     */
     bool ordered = kill->reason == DEATH_OPERATOR || kill->reason == DEATH_QUOTA_SHED;
     bool signalled = db_int(
         ctx->db, SQL("SELECT 1 FROM faults WHERE subject = 'kill of ' || ?", kill->session_id));

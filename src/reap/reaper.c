@@ -31,8 +31,7 @@ struct pass {
         size_t count;
     } ranks;
     int64_t reaped;
-    bool idle_left; /* an idle session stands, or has just gone: either way, work is spared for now
-                     */
+    bool idle_left; /* an idle session stands or has just gone, so work is spared for now */
 };
 
 static void keep(const struct pass *pass, struct mark *mark, enum guard guard)

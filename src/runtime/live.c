@@ -1,7 +1,7 @@
 #include "runtime/live.h"
 
-const char *const live_status_names[] = {"unstated", "idle",   "busy", "background",
-                                         "asking",   "dialog", NULL};
+static const char *const live_status_names[] = {"unstated", "idle",   "busy", "background",
+                                                "asking",   "dialog", NULL};
 
 static const struct field fields[] = {
     FIELD(struct live, session_id),

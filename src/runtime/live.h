@@ -11,7 +11,6 @@ enum live_status {
     LIVE_ASKING,     /* a permission prompt or a question is open */
     LIVE_DIALOG      /* some other dialog is open */
 };
-extern const char *const live_status_names[];
 
 struct live {
     const char *session_id;

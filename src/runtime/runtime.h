@@ -1,4 +1,6 @@
-/* One table of functions for each client: read, find, nudge, launch. Nothing above names a client.
+/*
+ * One table of functions for each client: read, find, nudge, launch. Nothing above
+ * names a client.
  */
 #pragma once
 
@@ -59,14 +61,18 @@ struct runtime {
     const struct format *format;
     const char *folder;
     int depth;
-    /* NULL if the client has no goals. A store that cannot be understood fails; none is no goals.
+    /*
+     * NULL if the client has no goals. A store that cannot be understood fails; none
+     * is no goals.
      */
     bool (*read_goals)(struct arena *, const char *root, struct goals *, struct error *);
 
     /* Find. find_live appends; it runs no child process, and fails rather than miss a holder. */
     bool (*find_live)(struct arena *, const struct live_query *, struct lives *, struct error *);
-    /* Sets *path to the session's file, compressed or not, or to NULL if it can no longer be
-     * resumed. */
+    /*
+     * Sets *path to the session's file, compressed or not, or to NULL if it can no
+     * longer be resumed.
+     */
     bool (*find_transcript)(struct arena *, const char *root, const char *session_id,
                             const char **path, struct error *);
     enum residue (*residue)(struct arena *, const struct live *last_seen);
@@ -94,7 +100,9 @@ struct runtime {
     enum variable_fate (*variable_fate)(const char *name);
     /* NAME=value that makes the client use this root, or NULL where it must be left unset. */
     const char *(*root_variable)(struct arena *, const char *root, const struct recipe *);
-    /* The words after the executable. They never grant more than the last recorded permission mode.
+    /*
+     * The words after the executable. They never grant more than the last recorded
+     * permission mode.
      */
     struct strings (*resume_arguments)(struct arena *, const struct resumption *);
 };

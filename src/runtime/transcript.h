@@ -18,7 +18,6 @@ extern const char *const reset_source_names[];
 
 /* Which limit was hit, where the client says. */
 enum limit { LIMIT_NONE, LIMIT_USAGE, LIMIT_FIVE_HOUR, LIMIT_WEEKLY, LIMIT_MODEL };
-extern const char *const limit_names[];
 
 /* A turn that an API error ended. */
 struct refusal {

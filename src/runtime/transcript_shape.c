@@ -3,7 +3,7 @@
 const char *const turn_names[] = {"idle", "working", "interrupted", "mute", NULL};
 const char *const remedy_names[] = {"owner", "wait", "retry", NULL};
 const char *const reset_source_names[] = {"unstated", "field", "text", NULL};
-const char *const limit_names[] = {"none", "usage", "five-hour", "weekly", "model", NULL};
+static const char *const limit_names[] = {"none", "usage", "five-hour", "weekly", "model", NULL};
 
 static const struct field refusal_fields[] = {
     FIELD(struct refusal, key),

@@ -1,4 +1,6 @@
-/* Work evidence: the closed set of reasons to think that a session is in the middle of something.
+/*
+ * Work evidence: the closed set of reasons to think that a session is in the
+ * middle of something.
  */
 #pragma once
 

@@ -14,14 +14,13 @@ struct machine {
     int64_t pruned_ms;
     const char *boot_id;
     int64_t slept_ms;
-    int64_t
-        unsettled_until_ms; /* wakes wait this long after a suspend or a step back of the clock */
+    int64_t unsettled_until_ms; /* wakes wait, after a suspend or a step back of the clock */
     enum pressure pressure;
     int64_t available_kb, total_kb;
     int64_t critical_since_ms;
     int64_t oom_kills, oom_rose_ms;
-    int64_t calm_ticks,
-        calm_counted_ms; /* normal readings a minute apart since the last kill or boot */
+    int64_t calm_ticks; /* normal readings a minute apart since the last kill or boot */
+    int64_t calm_counted_ms;
 };
 
 struct machine machine_load(struct db *db, struct arena *arena);

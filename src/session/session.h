@@ -76,7 +76,9 @@ void session_save(struct db *db, struct session *session, const struct session *
 /* The ids of a peer's live or queued sessions. */
 struct strings sessions_of_peer(struct db *db, struct arena *arena, const char *name);
 
-/* The session that the owner means: by a unique prefix of its id, or by its peer if that has one.
+/*
+ * The session that the owner means: by a unique prefix of its id, or by its peer
+ * if that has one.
  */
 struct session *session_named(struct db *db, struct arena *arena, const char *name,
                               struct error *err);

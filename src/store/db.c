@@ -149,7 +149,9 @@ struct value value_itself(struct value value)
     return value;
 }
 
-/* Statements stay prepared until the database closes; a sweep runs the same few for each session.
+/*
+ * Statements stay prepared until the database closes; a sweep runs the same few
+ * for each session.
  */
 static sqlite3_stmt *prepare(struct db *db, const char *text)
 {

@@ -31,7 +31,9 @@ bool db_is_durable(struct db *db);
 /* Replaces the content of `to` with that of `from`. */
 void db_copy(struct db *to, struct db *from);
 
-/* BEGIN IMMEDIATE, unless a transaction is already open. None may stay open across a child process.
+/*
+ * BEGIN IMMEDIATE, unless a transaction is already open. None may stay open across
+ * a child process.
  */
 void db_begin(struct db *db);
 

@@ -1,4 +1,6 @@
-/* Rows as described structs (base/record.h). A column has its field's name; the first is the key.
+/*
+ * Rows as described structs (base/record.h). A column has its field's name; the
+ * first is the key.
  */
 #pragma once
 

@@ -189,9 +189,8 @@ static void find_deaths(struct inquiry *inquiry, int64_t since_ms)
              inquiry->ctx->db,
              SQL("SELECT seq, ts_ms, data ->> 'session', data ->> 'reason' AS reason, data ->>"
                  " 'midWork' AS mid_work, CAST(substr(data ->> 'entry', 2) AS INTEGER) AS entry"
-                 " FROM events WHERE log = 'reap-log' AND ev IN ('died', 'reaped') AND reason NOT "
-                 "IN"
-                 " ('replaced', 'operator-kill') AND (reason != 'ended' OR mid_work) AND"
+                 " FROM events WHERE log = 'reap-log' AND ev IN ('died', 'reaped') AND reason NOT"
+                 " IN ('replaced', 'operator-kill') AND (reason != 'ended' OR mid_work) AND"
                  " (+ts_ms >= ?1 OR entry IN (SELECT id FROM entries WHERE finished_ms NOT BETWEEN"
                  " 1 AND ?1)) ORDER BY seq DESC LIMIT ?2 + 1",
                  since_ms, INCIDENTS_MAX));

@@ -16,7 +16,9 @@ bool step_review(const struct step *step, struct arena *arena, const struct entr
         return false;
     }
     subject->situation = situation_of(ctx, arena, step->census, &subject->seen, subject->entry);
-    /* A sweep has recorded something since the look was taken, so the look is the older of the two.
+    /*
+     * A sweep has recorded something since the look was taken, so the look is the
+     * older of the two.
      */
     const struct session *current = session_load(ctx->db, arena, stale->session_id);
     subject->situation.unknown |= !current || current->alive != subject->seen.before->alive;

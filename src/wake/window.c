@@ -6,7 +6,6 @@
 #include "queue/launch_plan.h"
 #include "session/census.h"
 #include "session/peers.h"
-
 #include "wake/prompt.h"
 
 #include <ctype.h>

@@ -5,7 +5,9 @@
 
 #define SHUTDOWN_MS (2 * MINUTE_MS)
 
-/* The kernel counts a kill before the process is gone, so a rise seen one sweep earlier counts too.
+/*
+ * The kernel counts a kill before the process is gone, so a rise seen one sweep
+ * earlier counts too.
  */
 static bool oom_count_rose(const struct death_facts *facts, int64_t now)
 {

@@ -3,7 +3,9 @@
 #include "base/clock.h"
 #include "store/events.h"
 
-/* The dedup key is peer, runtime, kind, error type and model. Recovery or another reset closes it.
+/*
+ * The dedup key is peer, runtime, kind, error type and model. Recovery or another
+ * reset closes it.
  */
 static struct notice *open_notice(const struct context *ctx, struct arena *arena,
                                   const struct session *session, const struct trouble *trouble)

@@ -1,4 +1,6 @@
-/* Keeping the board: counting each stop once, folding it into a notice, raising afresh, recovering.
+/*
+ * Keeping the board: counting each stop once, folding it into a notice, raising
+ * afresh, recovering.
  */
 #pragma once
 

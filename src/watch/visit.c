@@ -111,8 +111,10 @@ static bool note_dead(struct round *round, struct arena *arena, struct observati
                                            observation_evidence(seen, now), session->death);
         return true;
     }
-    /* A shutdown ends sessions politely, and a last sweep may have taken that for the owner's
-     * doing. */
+    /*
+     * A shutdown ends sessions politely, and a last sweep may have taken that for the
+     * owner's doing.
+     */
     if (round->rebooted && session->death == DEATH_ENDED &&
         judge(round, arena, seen) == DEATH_REBOOT) {
         session->death = DEATH_REBOOT;
@@ -205,8 +207,10 @@ static void record(struct round *round, struct arena *arena, struct observation 
             session->death ? ", " : "", death_names[session->death]);
 }
 
-/* One conversation can have two files, as after a revert or a copied root: the newer one is its
- * own. */
+/*
+ * One conversation can have two files, as after a revert or a copied root: the
+ * newer one is its own.
+ */
 static const struct session *merge_lead(struct arena *arena, const struct session *stored,
                                         const struct session *lead)
 {

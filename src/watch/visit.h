@@ -1,5 +1,7 @@
-/* A sweep's work on one session: observe it, judge a death, save it, post its stops, tell the
- * queue. */
+/*
+ * A sweep's work on one session: observe it, judge a death, save it, post its
+ * stops, tell the queue.
+ */
 #pragma once
 
 #include "session/census.h"

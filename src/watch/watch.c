@@ -15,7 +15,9 @@
 /* Others wait for the database while a transaction is open, but each commit waits for the disk. */
 #define BATCH_MS 250
 
-/* What decides which sessions are watched. When it changes, the sweep starts as the first one did.
+/*
+ * What decides which sessions are watched. When it changes, the sweep starts as
+ * the first one did.
  */
 static const char *watch_key(struct arena *arena, const struct config *config)
 {
@@ -64,8 +66,10 @@ static void follow_lead(struct round *round, const struct lead *lead)
         session.root = lead->account->root;
     }
     if (!lead->id) {
-        /* Only to learn whose it is: the visit reads it for itself, and so meets each of its
-         * errors. */
+        /*
+         * Only to learn whose it is: the visit reads it for itself, and so meets each of
+         * its errors.
+         */
         struct transcript transcript = {0};
         bool read = transcript_read(&arena, lead->path, &transcript, NULL, &err);
         bool is_session = read && !transcript.subagent && transcript.runtime == session.runtime;

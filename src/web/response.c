@@ -59,7 +59,7 @@ void respond(const struct request *request, const char *type, const char *body)
         printf("%s%s", body, text_ends(body, "\n") ? "" : "\n");
 }
 
-const char *error_body(struct arena *arena, const char *problem)
+static const char *error_body(struct arena *arena, const char *problem)
 {
     struct json_writer writer = {0};
     json_open_object(&writer, NULL);

@@ -11,8 +11,7 @@ void respond_head(enum http_status status, const char *type, const char *more);
 /* A whole 200 response; a HEAD request gets no body. */
 void respond(const struct request *request, const char *type, const char *body);
 
-/* {"api":1,"error":problem} */
-const char *error_body(struct arena *arena, const char *problem);
+/* The body is {"api":1,"error":problem}. */
 void respond_error(struct arena *arena, const struct request *request, enum http_status status,
                    const char *problem);
 

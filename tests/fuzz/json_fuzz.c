@@ -41,6 +41,7 @@ void fuzz(struct arena *arena, const char *text, size_t length)
         walk(arena, root);
     else
         assert(strcmp(err.message, "not JSON") != 0);
+    outline_take_start(&outline, span, length / 2);
     outline_take(&outline, span);
     while (span_next_object(&span, &outline))
         continue;

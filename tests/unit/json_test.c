@@ -103,24 +103,11 @@ START_TEST(the_writer_leaves_out_what_is_absent_and_escapes_controls)
     json_put_text(&writer, "a\"", "\x1b\x7f\xc2\x9b\xff");
     json_put_strings(&writer, "b", STRINGS(ARENA, "x", "y"));
     json_put_int(&writer, "c", INT64_MIN);
-    json_put_number(&writer, "d", 0.25);
     json_put_bool(&writer, "e", false);
     json_close_object(&writer);
     ck_assert_str_eq(json_finish(ARENA, &writer),
                      scratch_json("{'a\\'':'\\u001b\\u007f\\u009b\ufffd','b':['x','y'],"
-                                  "'c':-9223372036854775808,'d':0.25,'e':false}"));
-}
-END_TEST
-
-START_TEST(any_number_is_written_as_json)
-{
-    static const double numbers[] = {1e-9, 1234567.0, 1e300, __builtin_inf(), __builtin_nan("")};
-    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
-        struct json_writer writer = {0};
-        json_put_number(&writer, NULL, numbers[i]);
-        ck_assert_int_eq(json_type(parse(json_finish(ARENA, &writer))),
-                         i < 3 ? JSON_NUMBER : JSON_NULL);
-    }
+                                  "'c':-9223372036854775808,'e':false}"));
 }
 END_TEST
 
@@ -254,13 +241,27 @@ START_TEST(a_glance_sees_only_the_members_of_its_own_object)
 }
 END_TEST
 
+START_TEST(the_start_of_an_object_is_outlined_up_to_its_first_nested_value)
+{
+    const char *text = scratch_json("{'a':'x', 'b':{'type':'y','cut':'off'},'c':1}");
+    struct outline start;
+    outline_take_start(&start, (struct json_span){text, strlen(text)}, 30);
+    ck_assert_uint_eq(start.count, 2);
+    ck_assert(span_is(outline_get(&start, "a"), "x"));
+    ck_assert(span_is(span_get(outline_get(&start, "b"), "type"), "y"));
+    ck_assert(!span_given(span_get(outline_get(&start, "b"), "cut")));
+    ck_assert(!span_given(outline_get(&start, "type")));
+}
+END_TEST
+
 Suite *test_suite(void)
 {
-    return SUITE_OF(
-        "json", what_jsmn_would_let_through_is_refused, each_limit_is_exact, a_lookup_never_fails,
-        numbers_are_exact_or_give_the_fallback, strings_are_unescaped_and_made_valid,
-        the_writer_leaves_out_what_is_absent_and_escapes_controls, any_number_is_written_as_json,
-        whatever_is_written_is_read_back, damage_is_judged_as_sqlite_judges_it,
-        an_outline_finds_what_the_parser_finds_and_refuses_a_torn_line,
-        a_glance_sees_only_the_members_of_its_own_object);
+    return SUITE_OF("json", what_jsmn_would_let_through_is_refused, each_limit_is_exact,
+                    a_lookup_never_fails, numbers_are_exact_or_give_the_fallback,
+                    strings_are_unescaped_and_made_valid,
+                    the_writer_leaves_out_what_is_absent_and_escapes_controls,
+                    whatever_is_written_is_read_back, damage_is_judged_as_sqlite_judges_it,
+                    an_outline_finds_what_the_parser_finds_and_refuses_a_torn_line,
+                    a_glance_sees_only_the_members_of_its_own_object,
+                    the_start_of_an_object_is_outlined_up_to_its_first_nested_value);
 }

@@ -47,7 +47,9 @@ static bool is_composer(struct screen_rows rows, size_t top, size_t bottom)
     return text_starts(first, POINTER) || text_starts(first, "!") || is_scrolled(rows.items[top]);
 }
 
-/* Below the composer is the list of subagents. It can have the keys, or lend the composer to one.
+/*
+ * Below the composer is the list of subagents. It can have the keys, or lend the
+ * composer to one.
  */
 static bool keys_go_elsewhere(struct screen_rows rows, size_t bottom)
 {
