@@ -67,16 +67,16 @@ setup() {
 }
 
 @test "quota: a wall for one model holds only that model" {
+    start_agent opus 'hello' --model claude-opus-5
+    tell "$PANE" 'work @@529' opus
     start_agent walled 'hello' --model claude-opus-5
     tell "$PANE" 'work @@opus:100000' walled
-    start_agent opus 'hello' --model claude-opus-5
-    opus=$PANE
     start_agent api 'hello'
-    advance 1s
-    tell "$opus" 'work @@529' opus
     tell "$PANE" 'work @@529' api
     tick 0s 130s
     resumes api
+    tick 5m
+    held opus quota
 }
 
 @test "quota: an unanswered wake holds the account's next one for two minutes" {
@@ -161,6 +161,20 @@ setup() {
     tick 130s 10m
     is 'queued delivery-pending' entry '"\(.status) \(.heldBy)"'
     is 1 wakes api
+}
+
+@test "unreachable: outside tmux, a session that would ask before taking a message gets none" {
+    watch_peer api
+    SID=11111111-2222-4333-8444-555555555555
+    background /dev/null env -C "$PROJECT" "$AGENT" --session-id $SID \
+        --permission-mode bypassPermissions -- 'work @@529'
+    await_answer api
+    tick 0s 130s
+    held api unreachable
+
+    echo '{"crossSessionInbound": "accept"}' >"$HOME/.claude/settings.json"
+    tick
+    resumes api
 }
 
 @test "calm-ticks: a launch waits for three normal readings a minute apart, in a row" {

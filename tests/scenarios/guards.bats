@@ -113,6 +113,15 @@ kept_for() {
     gone "$(agent_pid api)"
 }
 
+@test "a dialog, which may hide a draft" {
+    start_agent api hello
+    tell "$PANE" /model
+    pressure critical
+    tick 0s 46m 61s 61s
+    alive "$PID"
+    says dialog rouse why api
+}
+
 @test "a session under no peer" {
     mkdir "$HOME/.standin/api"
     start_agent api hello

@@ -70,6 +70,15 @@ ends() {
     ends invalidated:declined
 }
 
+@test "declined: the owner prompts it, and interrupts that turn" {
+    overloaded
+    tell "$PANE" 'again @@hang'
+    owner_presses "$PANE" Escape
+    wait_until eval 'tick && is invalidated:declined entry .status'
+    tick 10m
+    is 0 wakes api
+}
+
 @test "ended: the owner closes the window" {
     overloaded
     tmux kill-pane -t "$PANE"
@@ -143,6 +152,17 @@ ends() {
     wait_until is 1 wakes api
     run rouse stop api
     tick 130s 10m 1h
+    is invalidated:operator-stop entry .status
+    is 1 wakes api
+}
+
+@test "operator-stop: a cancel that came too late still holds when the wake meets a limit" {
+    answers api @@7d:100000
+    overloaded
+    tick 130s
+    wait_until is 1 wakes api
+    run -1 rouse queue cancel q1
+    tick 1s 100200s
     is invalidated:operator-stop entry .status
     is 1 wakes api
 }
