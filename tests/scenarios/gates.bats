@@ -163,6 +163,17 @@ setup() {
     is 1 wakes api
 }
 
+@test "probe-failed: a session that has gone is not launched before a sweep has judged its end" {
+    calm
+    start_agent api 'work @@529'
+    tick
+    crash "$PID"
+    advance 130s
+    rouse resume-tick
+    held api probe-failed
+    is 0 logged wake-started
+}
+
 @test "unreachable: outside tmux, a session that would ask before taking a message gets none" {
     watch_peer api
     SID=11111111-2222-4333-8444-555555555555

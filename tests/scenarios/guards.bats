@@ -122,6 +122,16 @@ kept_for() {
     says dialog rouse why api
 }
 
+@test "a session whose wake is still on its way" {
+    answers api @@swallow
+    start_agent api 'work @@529'
+    tick 0s 46m
+    wait_until is 1 wakes api
+    run -1 rouse shed
+    [[ $output == *'just been woken'* ]]
+    alive "$PID"
+}
+
 @test "a session under no peer" {
     mkdir "$HOME/.standin/api"
     start_agent api hello
