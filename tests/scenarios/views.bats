@@ -99,7 +99,7 @@ except OSError:
     tick 20s
     is "$before" inodes "${quiet[@]}"
     is 1800000020000 report snapshot .schedule.lastSweepMs
-    is 2027-01-15T08:00:20.000Z report resume-queue .lastTickAt
+    is 2027-01-15T08:00:00.000Z report resume-queue .lastTickAt
     grep -qx 'rouse_last_sweep_timestamp_seconds 1800000020' "$STATE/reports/metrics.prom"
     rm "$STATE/reports/notices.json" "$STATE/reports/timeline.json"
     rouse notices-report --dry-run
@@ -107,8 +107,10 @@ except OSError:
     tick 20s
     is '[]' report notices .notices
     is 1800000040000 report timeline .toMs
+    tick 20s
+    is 2027-01-15T08:01:00.000Z report resume-queue .lastTickAt
     tick 5m
-    is 1800000340000 report summary .toMs
+    is 1800000360000 report summary .toMs
 }
 
 @test "status says when the schedule never ran or has stopped, and counts the unwatched" {
