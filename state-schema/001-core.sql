@@ -77,6 +77,8 @@ CREATE TABLE sessions (
 CREATE INDEX sessions_by_path ON sessions (path);
 CREATE INDEX sessions_by_writing ON sessions (written_ms);
 CREATE INDEX sessions_alive ON sessions (id) WHERE alive;
+CREATE INDEX sessions_dead ON sessions (state_ms) WHERE death != '';
+CREATE INDEX sessions_ended ON sessions (alive_ms) WHERE death = 'ended';
 
 -- session/board.h
 CREATE TABLE notices (
@@ -117,6 +119,7 @@ CREATE TABLE stops (
     UNIQUE (session_id, kind, key)
 );
 CREATE INDEX stops_by_notice ON stops (notice_id);
+CREATE INDEX stops_by_change ON stops (max(event_ms, over_ms));
 
 -- queue/control.h
 CREATE TABLE control (

@@ -135,16 +135,17 @@ static void add_stop(struct inquiry *inquiry, const struct stop *stop)
     add(inquiry, incident, entry);
 }
 
-/* Errors with no reply between them are one incident, which the first of them begins. */
+/* Errors with no reply between them are one incident, which the first of them begins.
+ * The + keeps SQLite from reading every stop to save a sort. */
 static void find_stops(struct inquiry *inquiry, int64_t since_ms)
 {
     const struct context *ctx = inquiry->ctx;
     struct stops stops = {0};
     TABLE_LIST(ctx->db, ctx->arena, &stop_table,
                SQL("WHERE id IN (SELECT min(id) FROM stops WHERE max(event_ms, over_ms) >= ?1 OR"
-                   " (NOT over_ms AND session_id IN (SELECT id FROM sessions WHERE alive UNION"
-                   " SELECT session_id FROM entries WHERE finished_ms NOT BETWEEN 1 AND ?1))"
-                   " GROUP BY session_id, kind, over_ms) ORDER BY id DESC LIMIT ?2 + 1",
+                   " (NOT over_ms AND session_id IN (SELECT id FROM sessions WHERE alive UNION ALL"
+                   " SELECT session_id FROM entries WHERE finished_ms = 0 OR finished_ms > ?1))"
+                   " GROUP BY +session_id, kind, over_ms) ORDER BY id DESC LIMIT ?2 + 1",
                    since_ms, INCIDENTS_MAX),
                &stops);
     inquiry->more |= stops.count > INCIDENTS_MAX;
@@ -191,8 +192,8 @@ static void find_deaths(struct inquiry *inquiry, int64_t since_ms)
                  " 'midWork' AS mid_work, CAST(substr(data ->> 'entry', 2) AS INTEGER) AS entry"
                  " FROM events WHERE log = 'reap-log' AND ev IN ('died', 'reaped') AND reason NOT"
                  " IN ('replaced', 'operator-kill') AND (reason != 'ended' OR mid_work) AND"
-                 " (+ts_ms >= ?1 OR entry IN (SELECT id FROM entries WHERE finished_ms NOT BETWEEN"
-                 " 1 AND ?1)) ORDER BY seq DESC LIMIT ?2 + 1",
+                 " (+ts_ms >= ?1 OR entry IN (SELECT id FROM entries WHERE finished_ms = 0 OR"
+                 " finished_ms > ?1)) ORDER BY seq DESC LIMIT ?2 + 1",
                  since_ms, INCIDENTS_MAX));
          rows_next(&rows);) {
         if (++count <= INCIDENTS_MAX)

@@ -122,9 +122,10 @@ static void put_memory(const struct context *ctx, struct json_writer *writer, in
     json_close_array(writer);
 }
 
-#define HAS_A_LANE                                                                   \
-    "personality NOT NULL AND (alive OR id IN (SELECT session_id FROM entries WHERE" \
-    " finished_ms = 0) OR (state_ms >= ?1 AND death != ''))"
+#define HAS_A_LANE                                                        \
+    "personality NOT NULL AND id IN (SELECT id FROM sessions WHERE alive" \
+    " UNION ALL SELECT session_id FROM entries WHERE finished_ms = 0"     \
+    " UNION ALL SELECT id FROM sessions WHERE state_ms >= ?1 AND death != '')"
 
 const char *timeline_view(const struct context *ctx)
 {
