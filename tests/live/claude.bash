@@ -6,6 +6,7 @@
 #   follow_launch                   point $PANE and $PID at the newest window
 #   answers MODE...                 how the mock answers the next prompts that do not say
 #   status;  verdict FILTER         its own status; jq on `rouse inspect` of its transcript
+#   stopped_at REGEX                wait until its screen shows this, and its transcript the error
 #   in_tool                         a tool call's process is running
 #   wakes                           how many prompts of rouse's are in its transcript
 #   last_request FILTER             jq on the last request that offered tools
@@ -65,6 +66,12 @@ status() { jq -r '[.status, .waitingFor // empty] | join(": ")' "$ROOT/sessions/
 transcript() { echo "$ROOT"/projects/*/"$SID.jsonl"; }
 
 verdict() { rouse inspect "$(transcript)" --json | jq -r "$1"; }
+
+# The client draws an error before it writes it down.
+stopped_at() {
+    wait_until says "$1" screen "$PANE"
+    wait_until is mute verdict .state
+}
 
 in_tool() { pgrep -P "$PID" -f 'shell-snapshots.*sleep' && is working verdict .state; }
 

@@ -9,7 +9,7 @@ setup_file() {
     local home=$HOME
     claude_setup
     start_claude 'work @@5h:2'
-    wait_until says 'Continuing automatically' screen "$PANE"
+    stopped_at 'Continuing automatically'
     tick
     declare -p SCRATCH HOME PROJECT STATE CONFIG HOST ROUSE_ENV MOCK TAG ROOT PANE PID SID |
         sed 's/^declare/& -g/' >"$BATS_FILE_TMPDIR/waiting"
@@ -49,7 +49,7 @@ came_back_with() {
 @test "a limit whose menu is still open is woken after the reset" {
     start_claude 'work @@7d:200000'
     wait_until is 'waiting: dialog open' status
-    wait_until says 'Stop and wait' screen "$PANE"
+    stopped_at 'Stop and wait'
     tick 0s 200000s
     untouched
 
@@ -286,6 +286,7 @@ while os.read(terminal, 65536):
 @test "rouse migrate sheds it at a weekly wall, and it is launched after the switch" {
     start_claude 'the word is quince @@7d:200000'
     wait_until is 'waiting: dialog open' status
+    stopped_at 'Stop and wait'
     tick 0s 31m
     says '1 parked session is now due' rouse migrate -- touch "$MOCK/$TAG.lifted"
     gone "$PID"
@@ -307,7 +308,7 @@ while os.read(terminal, 65536):
 
 @test "a wait that the owner cancelled with Escape is left alone" {
     start_claude 'work @@5h:600'
-    wait_until says 'Continuing automatically' screen "$PANE"
+    stopped_at 'Continuing automatically'
     tick
     tmux send-keys -t "$PANE" Escape
     wait_until is true verdict .declined
@@ -333,6 +334,7 @@ while os.read(terminal, 65536):
 @test "a permission prompt is told of and never answered" {
     start_claude 'work @@perm'
     wait_until is 'waiting: permission prompt' status
+    wait_until is working verdict .state
     tick 0s 6m 1h
     untouched
     is 'waiting: permission prompt' status
