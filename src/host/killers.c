@@ -110,8 +110,7 @@ enum mention journal_mention(struct arena *arena, const struct journal *journal,
     return strongest;
 }
 
-/* None under a host_dir, which the real machine must not sway. */
-static struct processes visible_processes(struct arena *arena, const char *host_dir)
+struct processes killers_list_processes(struct arena *arena, const char *host_dir)
 {
     struct processes all = {0};
     struct error ignored;
@@ -129,9 +128,8 @@ static bool runs(struct arena *arena, const char *host_dir, struct processes all
                                      gauge_cgroup_mount(arena, host_dir), name));
 }
 
-struct killers killers_running(struct arena *arena, const char *host_dir)
+struct killers killers_running(struct arena *arena, const char *host_dir, struct processes all)
 {
-    struct processes all = visible_processes(arena, host_dir);
     return (struct killers){
         .of_processes =
             runs(arena, host_dir, all, "earlyoom") || runs(arena, host_dir, all, "nohang"),
@@ -171,9 +169,8 @@ static int64_t last_key_ms(struct arena *arena, struct processes all, const char
     return last * SECOND_MS;
 }
 
-int64_t keyboard_used_ms(struct arena *arena, const char *host_dir)
+int64_t keyboard_used_ms(struct arena *arena, const char *host_dir, struct processes all)
 {
-    struct processes all = visible_processes(arena, host_dir);
     const char *devices = host_dir ? path_join(arena, host_dir, "dev") : "/dev";
     int64_t console = last_key_ms(arena, all, devices, "tty");
     int64_t window = last_key_ms(arena, all, path_join(arena, devices, "pts"), "");

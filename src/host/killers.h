@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "host/process.h"
 
 /* What the journal says of kills for memory. Zero is a journal that has not been read. */
 struct journal {
@@ -47,11 +48,14 @@ struct killers {
     bool of_units;     /* systemd-oomd sends SIGKILL to a whole cgroup */
 };
 
-struct killers killers_running(struct arena *arena, const char *host_dir);
+/* `all` for the next two. Empty under a host_dir, which the real machine must not sway. */
+struct processes killers_list_processes(struct arena *arena, const char *host_dir);
+
+struct killers killers_running(struct arena *arena, const char *host_dir, struct processes all);
 
 /*
  * When one of the owner's open terminals last had a key, by the real clock and up to 8 s early; 0
  * if there is none. tmux's panes are left out, as rouse types there too and the owner's keys reach
  * them through another terminal. A desktop's keyboard and `ssh host command` are not seen.
  */
-int64_t keyboard_used_ms(struct arena *arena, const char *host_dir);
+int64_t keyboard_used_ms(struct arena *arena, const char *host_dir, struct processes all);

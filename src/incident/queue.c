@@ -1,16 +1,13 @@
 #include "incident/queue.h"
 
 #include "base/clock.h"
-#include "base/file.h"
 #include "incident/control.h"
 #include "incident/entry.h"
 #include "incident/notices.h"
 #include "incident/pace.h"
 #include "incident/unstick.h"
-#include "incident/wait.h"
 #include "incident/words.h"
 #include "session/evidence.h"
-#include "session/peers.h"
 
 enum { REASON_BYTES_MAX = 300 };
 

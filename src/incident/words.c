@@ -488,15 +488,15 @@ const char *goal_aside(const struct context *ctx, const struct standing *it)
 
 const char *fault_words(const struct context *ctx, const char *subject, const char *message)
 {
-    if (text_starts(subject, TRANSCRIPT_FAULT)) {
-        const char *id = subject + strlen(TRANSCRIPT_FAULT);
-        return text_format(ctx->arena, "%s cannot be read: %s", session_name_of(ctx, id, id),
-                           message);
-    }
-    if (text_starts(subject, KILL_FAULT)) {
-        const char *id = subject + strlen(KILL_FAULT);
-        return text_format(ctx->arena, "%s cannot be ended: %s", session_name_of(ctx, id, id),
-                           message);
+    static const struct {
+        const char *prefix, *verb;
+    } of_sessions[] = {{TRANSCRIPT_FAULT, "read"}, {KILL_FAULT, "ended"}};
+    for (size_t i = 0; i < COUNT_OF(of_sessions); i++) {
+        if (!text_starts(subject, of_sessions[i].prefix))
+            continue;
+        const char *id = subject + strlen(of_sessions[i].prefix);
+        return text_format(ctx->arena, "%s cannot be %s: %s", session_name_of(ctx, id, id),
+                           of_sessions[i].verb, message);
     }
     const char *path = strchr(subject, '/');
     return path && strstr(message, path) ? message

@@ -21,13 +21,9 @@ static bool send(const struct context *ctx, const struct observation *seen, enum
     const struct runtime *runtime = runtime_of(seen->session.runtime);
     struct target target;
     struct route_choice choice;
-    for (int64_t deadline = deadline_in(HALF_DRAWN_MS);; clock_sleep(LOOK_EVERY_MS)) {
-        if (!observation_target(ctx->arena, seen, &target, err) ||
-            !runtime->choose_route(ctx->arena, &target, INPUT_GOAL, &choice, err))
-            return false;
-        if (choice.blocker != BLOCKER_DIALOG || deadline_left(deadline) == 0)
-            break;
-    }
+    if (!observation_await_target(ctx->arena, seen, HALF_DRAWN_MS, &target, err) ||
+        !runtime->choose_route(ctx->arena, &target, INPUT_GOAL, &choice, err))
+        return false;
     /* The owner is plainly at a keyboard, so their presence holds nothing here. */
     enum gate gate = rule_screen_gate(false, choice.blocker);
     if (gate)

@@ -17,15 +17,6 @@ struct tally {
     int shed, kept;
 };
 
-static enum guard await_screen_guard(struct arena *arena, struct victim *victim)
-{
-    for (int64_t deadline = deadline_in(HALF_DRAWN_MS);; clock_sleep(LOOK_EVERY_MS)) {
-        enum guard guard = victim_screen_guard(arena, victim);
-        if (guard != GUARD_DIALOG || deadline_left(deadline) == 0)
-            return guard;
-    }
-}
-
 static enum guard shed_guard(const struct context *ctx, struct arena *arena, const char *session_id,
                              struct victim *victim)
 {
@@ -34,7 +25,7 @@ static enum guard shed_guard(const struct context *ctx, struct arena *arena, con
         return GUARD_PROBE_FAILED;
     enum guard guard = keep_from_any_kill(&victim->candidate, &ctx->config, ctx->now).guard;
     if (!guard)
-        guard = await_screen_guard(arena, victim);
+        guard = victim_screen_guard(arena, victim, HALF_DRAWN_MS);
     bool has_work =
         victim->candidate.queued || evidence_warrants_restart(victim->seen.session.evidence);
     if (!guard && has_work && !victim_can_relaunch(ctx, arena, victim))

@@ -61,12 +61,12 @@ bool victim_observe(const struct context *ctx, struct arena *arena, const char *
     return victim->tree.count > 0 || fail(err, EX_REFUSED, "%s is not running", session_id);
 }
 
-enum guard victim_screen_guard(struct arena *arena, struct victim *victim)
+enum guard victim_screen_guard(struct arena *arena, struct victim *victim, int64_t patience_ms)
 {
     struct target target;
     struct error ignored;
     if (victim->seen.account->goals_problem ||
-        !observation_target(arena, &victim->seen, &target, &ignored))
+        !observation_await_target(arena, &victim->seen, patience_ms, &target, &ignored))
         return GUARD_PROBE_FAILED;
     victim->view = target.view;
     if (target.view)

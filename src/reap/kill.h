@@ -27,8 +27,11 @@ int64_t tree_memory_kb(struct processes tree);
 bool victim_observe(const struct context *ctx, struct arena *arena, const char *session_id,
                     struct victim *victim, struct error *err);
 
-/* Looks at the screen, and says what it forbids. No transaction may be open. */
-enum guard victim_screen_guard(struct arena *arena, struct victim *victim);
+/*
+ * Looks at the screen, and says what it forbids. It waits that long for a dialog to go. No
+ * transaction may be open.
+ */
+enum guard victim_screen_guard(struct arena *arena, struct victim *victim, int64_t patience_ms);
 
 /*
  * The last check before a kill, as it presses a key: a limit menu is closed, to see whether a

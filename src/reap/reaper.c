@@ -143,7 +143,7 @@ static enum guard prove_idle(const struct pass *pass, struct arena *arena, const
         keep_from_idle_reap(&victim->candidate, pass->machine.pressure, &ctx->config, ctx->now)
             .guard;
     if (!guard)
-        guard = victim_screen_guard(arena, victim);
+        guard = victim_screen_guard(arena, victim, 0);
     /* While it lives, a queued session can still be nudged, or continued by hand. */
     if (!guard && victim->candidate.queued &&
         !((pass->observing || queue_is_armed(&ctx->config)) &&
@@ -205,7 +205,7 @@ static bool shed_working(struct pass *pass, struct arena *arena, struct mark *ma
         return true;
     enum guard guard = keep_from_any_kill(&victim.candidate, &ctx->config, ctx->now).guard;
     if (!guard)
-        guard = victim_screen_guard(arena, &victim);
+        guard = victim_screen_guard(arena, &victim, 0);
     if (!guard && !(queue_would_revive(ctx, &victim.seen.session) &&
                     victim_can_relaunch(ctx, arena, &victim)))
         guard = GUARD_NO_WAY_BACK;

@@ -3,6 +3,7 @@
 #include "session/evidence.h"
 
 #define KEYBOARD_LEFT_MS (5 * MINUTE_MS)
+#define JOURNAL_PATIENCE_MS (10 * MINUTE_MS)
 
 const char *const death_names[] = {
     [DEATH_NONE] = "",
@@ -62,6 +63,23 @@ bool death_may_be_shutdown(enum death death, const struct loss *loss, int64_t sw
            swept_ms - loss->alive_ms <= SHUTDOWN_MS;
 }
 
+struct death_signs death_read_remains(struct loss *loss, struct remains remains)
+{
+    /* A daemon that lets a thread go has not been killed. */
+    bool asked_to_go = remains.process_exists ||
+                       (remains.exit_sign == EXIT_SIGN_UNKNOWN && remains.pane_shows_exit);
+    enum exit_sign exit_sign = asked_to_go ? EXIT_SIGN_CLEAN : remains.exit_sign;
+    loss->tidy = exit_sign != EXIT_SIGN_KILLED;
+    loss->pane_remains = remains.pane_runs;
+    /* A client's files do not tell its owner's exit from a SIGTERM. */
+    loss->by_owner =
+        remains.exit_recorded || (exit_sign == EXIT_SIGN_CLEAN && remains.owner_in_pane);
+    return (struct death_signs){.replaced = remains.replaced,
+                                .finished = remains.process_exists || remains.job_was_over,
+                                .orphaned = remains.orphaned,
+                                .exit_sign = exit_sign};
+}
+
 static bool kernel_killed(const struct loss *loss, enum exit_sign exit_sign)
 {
     return exit_sign == EXIT_SIGN_UNKNOWN ? loss->oom_count_rose_now
@@ -98,6 +116,19 @@ enum death death_judge(const struct loss *loss, struct death_signs signs)
     if (ran_out_of_memory(loss, signs))
         return DEATH_OUT_OF_MEMORY;
     return signs.orphaned ? DEATH_DAEMON : DEATH_ENDED;
+}
+
+bool death_awaits_journal(const struct loss *loss, struct death_signs signs)
+{
+    enum death unproved = death_judge(loss, signs);
+    signs.mention = MENTION_ENDED;
+    return unproved == DEATH_ENDED && death_judge(loss, signs) == DEATH_OUT_OF_MEMORY;
+}
+
+bool death_may_ask_again(enum death death, const struct loss *loss, int64_t now)
+{
+    return death == DEATH_ENDED && loss->journal_failed &&
+           now - loss->alive_ms <= JOURNAL_PATIENCE_MS;
 }
 
 int64_t death_evidence(const struct transcript *before, int64_t last,

@@ -61,6 +61,28 @@ struct death_signs {
     enum mention mention;
 };
 
+/* What can still be seen of a session whose process has been missed. */
+struct remains {
+    bool replaced;
+    bool exit_recorded; /* its transcript ends with its exit command */
+    bool job_was_over;  /* it is a headless job, and its turn had ended */
+    enum exit_sign exit_sign;
+
+    /* None of these is looked for after a reboot, as its pid and pane would be another's. */
+    bool process_exists;
+    bool orphaned;
+    bool pane_runs, pane_shows_exit, owner_in_pane;
+};
+
+/* Reads them, and fills in the part of the loss that is kept once it has been judged. */
+struct death_signs death_read_remains(struct loss *loss, struct remains remains);
+
+/* Whether a word in the journal could turn this end into a kill for memory. */
+bool death_awaits_journal(const struct loss *loss, struct death_signs signs);
+
+/* Whether a journal that could not be read at the time is still worth another try. */
+bool death_may_ask_again(enum death death, const struct loss *loss, int64_t now);
+
 /* Only proof that the machine did it makes a death restartable. */
 enum death death_judge(const struct loss *loss, struct death_signs signs);
 

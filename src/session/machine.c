@@ -155,7 +155,9 @@ void machine_look_for_killers(const struct context *ctx, const struct machine *l
 {
     if (last->pressure < PRESSURE_MODERATE && next->pressure < PRESSURE_MODERATE)
         return;
-    next->killers = killers_running(ctx->arena, ctx->host_dir);
+    struct processes all = killers_list_processes(ctx->arena, ctx->host_dir);
+    next->killers = killers_running(ctx->arena, ctx->host_dir, all);
     if (next->killers.of_processes || next->killers.of_units)
-        next->keyboard_ms = MAX(last->keyboard_ms, keyboard_used_ms(ctx->arena, ctx->host_dir));
+        next->keyboard_ms =
+            MAX(last->keyboard_ms, keyboard_used_ms(ctx->arena, ctx->host_dir, all));
 }

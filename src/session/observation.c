@@ -5,6 +5,7 @@
 #include "runtime/reader.h"
 #include "runtime/remedy.h"
 #include "runtime/timetable.h"
+#include "runtime/typing.h"
 #include "session/evidence.h"
 #include "session/peers.h"
 
@@ -295,6 +296,26 @@ bool observation_target(struct arena *arena, const struct observation *observati
     if (view->in_foreground)
         target->view = view;
     return true;
+}
+
+static bool hides_composer(struct arena *arena, const struct session *session,
+                           const struct pane_view *view)
+{
+    enum screen screen = runtime_of(session->runtime)->read_screen(arena, view);
+    return screen == SCREEN_DIALOG || screen == SCREEN_UNKNOWN;
+}
+
+bool observation_await_target(struct arena *arena, const struct observation *observation,
+                              int64_t patience_ms, struct target *target, struct error *err)
+{
+    const struct session *session = &observation->session;
+    for (int64_t deadline = deadline_in(patience_ms);; clock_sleep(LOOK_EVERY_MS)) {
+        if (!observation_target(arena, observation, target, err))
+            return false;
+        if (!target->view || session->job || deadline_left(deadline) == 0 ||
+            !hides_composer(arena, session, target->view))
+            return true;
+    }
 }
 
 bool observation_may_ask(const struct observation *seen)

@@ -51,6 +51,10 @@ int64_t observation_evidence(const struct observation *observation, int64_t now)
 bool observation_target(struct arena *arena, const struct observation *observation,
                         struct target *target, struct error *err);
 
+/* The same, but it looks again for that long while no composer shows: see HALF_DRAWN_MS. */
+bool observation_await_target(struct arena *arena, const struct observation *observation,
+                              int64_t patience_ms, struct target *target, struct error *err);
+
 /* False if it is certain, without a closer look, that no prompt is open. */
 bool observation_may_ask(const struct observation *seen);
 

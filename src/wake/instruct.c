@@ -335,13 +335,13 @@ static bool type_say(const struct task *task, const struct target *target,
     struct arena *arena = task->ctx->arena;
     const struct instruction *it = task->it;
     const char *line = line_of(arena, it);
-    bool left = it->refusals && target->view && task->runtime->holds_line(arena, target, line);
+    bool left = target->view && task->runtime->holds_line(arena, target, line);
     enum gate gate = rule_screen_gate(target->view && target->view->owner_present,
                                       left ? BLOCKER_NONE : choice.blocker);
     struct error failure;
     bool go_on;
     /* The last try's paste may yet show. */
-    if (it->refusals && !left && age_ms(task, it->sent_ms) < KEY_PATIENCE_MS)
+    if (!left && age_ms(task, it->sent_ms) < KEY_PATIENCE_MS)
         return true;
     /* Nobody is there to clear a piece of it away. */
     if (it->refusals && (gate == GATE_DRAFT || gate == GATE_DELIVERY_PENDING))

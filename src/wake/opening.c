@@ -83,7 +83,7 @@ bool opening_start(const struct context *ctx, struct arena *arena, const struct 
 
 static const char *failure_words(struct arena *arena, const struct wake *wake, bool ended)
 {
-    const char *words = !wake->process.pid ? "its window did not open"
+    const char *words = !wake->process.pid ? WINDOW_DID_NOT_OPEN
                         : wake->windowless ? "the client's own service did not take it up"
                         : ended            ? "the client ended as it started"
                                            : "its new window waits at a dialog";

@@ -12,7 +12,7 @@ static const char *failure_words(struct arena *arena, const struct wake *wake, c
     if (shows)
         return text_format(arena, WINDOW_SHOWED "%s", shows);
     if (wake->method == METHOD_LAUNCH)
-        return !wake->process.pid              ? "its window did not open"
+        return !wake->process.pid              ? WINDOW_DID_NOT_OPEN
                : process_exists(wake->process) ? "the client did not take the prompt"
                                                : "the client ended before it took the prompt";
     return wake->method == METHOD_GOAL ? "its goal did not change"

@@ -6,7 +6,7 @@
 /* If the client takes longer to end its turn, the next run sends the line. */
 #define INTERRUPT_PATIENCE_MS (2 * SECOND_MS)
 
-enum { LOOK_EVERY_MS = 100 };
+enum { READ_EVERY_MS = 100 };
 
 bool makes_way(enum input input)
 {
@@ -32,7 +32,7 @@ static void await_interruption(const struct context *ctx, struct arena *arena, c
     int64_t deadline = deadline_in(INTERRUPT_PATIENCE_MS);
     struct observation seen;
     do
-        clock_sleep(LOOK_EVERY_MS);
+        clock_sleep(READ_EVERY_MS);
     while (observe_stored(ctx, arena, census_take(ctx, arena, false), id, &seen) &&
            seen.turn != TURN_INTERRUPTED && deadline_left(deadline) > 0);
 }

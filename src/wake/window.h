@@ -9,6 +9,8 @@
 #include "session/context.h"
 #include "session/observation.h"
 
+#define WINDOW_DID_NOT_OPEN "its window did not open"
+
 bool window_open(const struct context *ctx, struct arena *arena, const struct session *session,
                  const struct wake *wake, struct error *err);
 

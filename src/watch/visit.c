@@ -19,8 +19,6 @@
 /* How long the end of a session waits to be judged, if its root has left the config. */
 #define JUDGEMENT_WAIT_MS (3 * DAY_MS)
 
-#define JOURNAL_PATIENCE_MS (10 * MINUTE_MS)
-
 /* A look may run tmux, so there is one only around a change, and on each walk. */
 static bool asking_may_differ(const struct sweep *sweep, const struct observation *seen)
 {
@@ -193,35 +191,40 @@ static enum mention ask_journal(struct sweep *sweep, struct arena *arena, struct
     return journal_mention(arena, &sweep->journal, ended);
 }
 
+static struct remains remains_of(const struct sweep *sweep, struct arena *arena,
+                                 const struct observation *seen)
+{
+    const struct session *session = &seen->session;
+    const struct runtime *runtime = runtime_of(session->runtime);
+    struct pane_view view;
+    struct remains remains = {
+        .replaced = seen->replaced,
+        .exit_recorded = session->transcript.exited,
+        .job_was_over = session->job && session->transcript.turn != TURN_WORKING,
+        .exit_sign = runtime->exit_sign(arena, &session->live),
+    };
+    if (session->loss.rebooted)
+        return remains;
+    remains.process_exists = process_exists(session->live.process);
+    if (look(sweep, arena, &session->live, &view)) {
+        remains.pane_runs = !view.dead;
+        remains.pane_shows_exit =
+            runtime->shows_exit && runtime->shows_exit(arena, &session->live, &view);
+        remains.owner_in_pane = view.owner_present;
+    }
+    remains.orphaned = runtime->is_orphaned &&
+                       runtime->is_orphaned(arena, session->root, session->cwd, &session->live);
+    return remains;
+}
+
 static enum death judge(struct sweep *sweep, struct arena *arena, struct observation *seen)
 {
     struct session *session = &seen->session;
-    const struct runtime *runtime = runtime_of(session->runtime);
-    struct loss *loss = &session->loss;
-    struct pane_view view;
-    /* A daemon that lets a thread go has not been killed. */
-    bool let_go = !loss->rebooted && process_exists(session->live.process);
-    struct death_signs signs = {
-        .replaced = seen->replaced,
-        .finished = let_go || (session->job && session->transcript.turn != TURN_WORKING),
-        .exit_sign = let_go ? EXIT_SIGN_CLEAN : runtime->exit_sign(arena, &session->live),
-    };
-    bool shown = !loss->rebooted && look(sweep, arena, &session->live, &view);
-    if (shown && signs.exit_sign == EXIT_SIGN_UNKNOWN && runtime->shows_exit &&
-        runtime->shows_exit(arena, &session->live, &view))
-        signs.exit_sign = EXIT_SIGN_CLEAN;
-    loss->tidy = signs.exit_sign != EXIT_SIGN_KILLED;
-    loss->pane_remains = shown && !view.dead;
-    signs.orphaned = session->site.orphaned =
-        !loss->rebooted && runtime->is_orphaned &&
-        runtime->is_orphaned(arena, session->root, session->cwd, &session->live);
-    /* A client's files do not tell its owner's exit from a SIGTERM. */
-    loss->by_owner = session->transcript.exited ||
-                     (signs.exit_sign == EXIT_SIGN_CLEAN && shown && view.owner_present);
-    if (death_judge(loss, signs) == DEATH_ENDED && !loss->by_owner && !loss->rebooted &&
-        !signs.finished && session->recipe.recorded)
+    struct death_signs signs = death_read_remains(&session->loss, remains_of(sweep, arena, seen));
+    session->site.orphaned = signs.orphaned;
+    if (session->recipe.recorded && death_awaits_journal(&session->loss, signs))
         signs.mention = ask_journal(sweep, arena, session);
-    return death_judge(loss, signs);
+    return death_judge(&session->loss, signs);
 }
 
 static void note_death(const struct sweep *sweep, struct observation *seen, enum death death,
@@ -288,8 +291,7 @@ static bool blame_reboot(const struct sweep *sweep, struct session *session)
 
 static bool ask_journal_again(struct sweep *sweep, struct arena *arena, struct session *session)
 {
-    if (!session->loss.journal_failed || session->death != DEATH_ENDED || sweep->rebooted ||
-        sweep->ctx->now - session->loss.alive_ms > JOURNAL_PATIENCE_MS)
+    if (sweep->rebooted || !death_may_ask_again(session->death, &session->loss, sweep->ctx->now))
         return false;
     struct death_signs signs = {.mention = ask_journal(sweep, arena, session)};
     session->death = death_judge(&session->loss, signs);

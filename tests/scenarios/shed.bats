@@ -290,15 +290,11 @@ never_shed() {
     says 'shed; it is queued, but resuming is not armed' rouse shed
 }
 
-unchecked() {
-    run -1 rouse shed
-    [[ $output == *'kept: rouse could not check on it'* ]]
-    alive "$PID"
-}
-
 @test "rouse shed keeps a session whose screen cannot be read" {
     start_agent api hello
     tick 0s 31m
     before_tmux capture-pane 1 'echo broken >&2; exit 1'
-    unchecked
+    run -1 rouse shed
+    [[ $output == *'kept: rouse could not check on it'* ]]
+    alive "$PID"
 }

@@ -144,14 +144,16 @@ bool journal_read(struct arena *arena, const char *host_dir, int64_t alive_ms,
     return true;
 }
 
-struct killers killers_running(struct arena *arena, const char *host_dir)
+struct killers killers_running(struct arena *arena, const char *host_dir, struct processes all)
 {
+    (void)all;
     (void)arena, (void)host_dir;
     return (struct killers){0};
 }
 
-int64_t keyboard_used_ms(struct arena *arena, const char *host_dir)
+int64_t keyboard_used_ms(struct arena *arena, const char *host_dir, struct processes all)
 {
+    (void)all;
     (void)arena, (void)host_dir;
     return 0;
 }

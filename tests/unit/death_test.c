@@ -132,6 +132,113 @@ START_TEST(a_turn_that_ended_before_the_death_is_no_lost_work)
 }
 END_TEST
 
+START_TEST(a_daemon_is_blamed_only_for_a_window_that_it_left_waiting)
+{
+    EXPECT(DEATH_DAEMON, .signs.orphaned = true);
+    EXPECT(DEATH_ENDED, .signs.orphaned = true, .exited = true);
+}
+END_TEST
+
+START_TEST(a_reboot_outweighs_the_conversation_that_now_has_its_pid)
+{
+    EXPECT(DEATH_REBOOT, .signs.replaced = true, .rebooted = true);
+}
+END_TEST
+
+START_TEST(the_first_sweep_of_all_has_seen_no_kill)
+{
+    struct loss loss =
+        loss_note((struct loss){0}, &(struct machine){0}, &(struct machine){.swept_ms = NOW});
+    ck_assert_int_eq(loss.alive_ms, NOW);
+    ck_assert(!loss.oom_count_rose);
+}
+END_TEST
+
+static bool spans_a_reboot(int64_t alive_ms, int64_t now)
+{
+    return loss_note((struct loss){.alive_ms = alive_ms}, &(struct machine){.swept_ms = LAST},
+                     &(struct machine){.swept_ms = now, .rebooted = true})
+        .rebooted;
+}
+
+START_TEST(an_end_well_before_a_reboot_is_judged_by_its_own_signs)
+{
+    ck_assert(!spans_a_reboot(LAST - HOUR_MS, NOW));
+    ck_assert(spans_a_reboot(LAST - MINUTE_MS, NOW));
+    ck_assert(spans_a_reboot(0, NOW + 2 * DAY_MS));
+}
+END_TEST
+
+struct reading_of_remains {
+    struct loss loss;
+    struct death_signs signs;
+};
+
+static struct reading_of_remains read_remains(struct remains remains)
+{
+    struct reading_of_remains it = {0};
+    it.signs = death_read_remains(&it.loss, remains);
+    return it;
+}
+
+#define READ(...) read_remains((struct remains){__VA_ARGS__})
+#define LEFT(sign) .exit_sign = EXIT_SIGN_##sign
+
+START_TEST(a_process_that_lives_on_or_says_goodbye_was_asked_to_go)
+{
+    ck_assert_int_eq(READ(LEFT(KILLED)).signs.exit_sign, EXIT_SIGN_KILLED);
+    ck_assert_int_eq(READ(LEFT(UNKNOWN)).signs.exit_sign, EXIT_SIGN_UNKNOWN);
+    ck_assert_int_eq(READ(LEFT(KILLED), .process_exists = true).signs.exit_sign, EXIT_SIGN_CLEAN);
+    ck_assert_int_eq(READ(LEFT(UNKNOWN), .pane_shows_exit = true).signs.exit_sign, EXIT_SIGN_CLEAN);
+    ck_assert_int_eq(READ(LEFT(AMBIGUOUS), .pane_shows_exit = true).signs.exit_sign,
+                     EXIT_SIGN_AMBIGUOUS);
+    ck_assert(READ(LEFT(AMBIGUOUS)).loss.tidy && !READ(LEFT(KILLED)).loss.tidy);
+}
+END_TEST
+
+START_TEST(an_end_is_the_owners_by_its_command_or_if_tidy_as_they_typed)
+{
+    ck_assert(READ(LEFT(KILLED), .exit_recorded = true).loss.by_owner);
+    ck_assert(READ(LEFT(CLEAN), .owner_in_pane = true).loss.by_owner);
+    ck_assert(!READ(LEFT(CLEAN)).loss.by_owner);
+    ck_assert(!READ(LEFT(KILLED), .owner_in_pane = true).loss.by_owner);
+}
+END_TEST
+
+START_TEST(each_other_remain_is_a_sign_by_itself)
+{
+    struct reading_of_remains none = READ(LEFT(KILLED));
+    ck_assert(!none.signs.finished && !none.signs.replaced && !none.signs.orphaned);
+    ck_assert(!none.loss.pane_remains);
+    ck_assert(READ(.process_exists = true).signs.finished);
+    ck_assert(READ(.job_was_over = true).signs.finished);
+    ck_assert(READ(.replaced = true).signs.replaced);
+    ck_assert(READ(.orphaned = true).signs.orphaned);
+    ck_assert(READ(.pane_runs = true).loss.pane_remains);
+}
+END_TEST
+
+START_TEST(the_journal_is_asked_only_where_it_could_change_the_verdict)
+{
+    const struct death_signs killed = {.exit_sign = EXIT_SIGN_KILLED};
+    ck_assert(death_awaits_journal(&(struct loss){0}, killed));
+    ck_assert(!death_awaits_journal(&(struct loss){.oom_count_rose = true}, killed));
+    ck_assert(!death_awaits_journal(&(struct loss){.by_owner = true}, killed));
+    ck_assert(!death_awaits_journal(&(struct loss){.rebooted = true}, killed));
+    ck_assert(!death_awaits_journal(&(struct loss){0}, (struct death_signs){.finished = true}));
+}
+END_TEST
+
+START_TEST(a_journal_that_failed_is_tried_again_for_ten_minutes)
+{
+    const struct loss loss = {.alive_ms = LAST, .journal_failed = true};
+    ck_assert(death_may_ask_again(DEATH_ENDED, &loss, LAST + 10 * MINUTE_MS));
+    ck_assert(!death_may_ask_again(DEATH_ENDED, &loss, LAST + 10 * MINUTE_MS + 1));
+    ck_assert(!death_may_ask_again(DEATH_REBOOT, &loss, NOW));
+    ck_assert(!death_may_ask_again(DEATH_ENDED, &(struct loss){.alive_ms = LAST}, NOW));
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     return SUITE_OF("death", short_memory_alone_proves_nothing,
@@ -142,5 +249,14 @@ Suite *test_suite(void)
                     a_reboot_takes_only_what_was_alive_at_the_end,
                     a_cleared_or_exited_conversation_has_lost_no_work,
                     only_a_tidy_and_recent_end_may_be_a_shutdown,
-                    a_turn_that_ended_before_the_death_is_no_lost_work);
+                    a_turn_that_ended_before_the_death_is_no_lost_work,
+                    a_daemon_is_blamed_only_for_a_window_that_it_left_waiting,
+                    a_reboot_outweighs_the_conversation_that_now_has_its_pid,
+                    the_first_sweep_of_all_has_seen_no_kill,
+                    an_end_well_before_a_reboot_is_judged_by_its_own_signs,
+                    a_process_that_lives_on_or_says_goodbye_was_asked_to_go,
+                    an_end_is_the_owners_by_its_command_or_if_tidy_as_they_typed,
+                    each_other_remain_is_a_sign_by_itself,
+                    the_journal_is_asked_only_where_it_could_change_the_verdict,
+                    a_journal_that_failed_is_tried_again_for_ten_minutes);
 }

@@ -3,8 +3,10 @@
 #include "support/scratch.h"
 #include "support/unit.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 #include <utime.h>
 
 #define PANE "tmux-spawn-6d900c09-73a2-4917-9250-5ab3a07603fc.scope"
@@ -126,7 +128,7 @@ static int64_t after_reading(const char *device, time_t read)
 {
     struct utimbuf times = {.actime = read, .modtime = read + 500};
     ck_assert_int_eq(utime(scratch_write(device, ""), &times), 0);
-    return keyboard_used_ms(scratch_arena(), scratch_path(""));
+    return keyboard_used_ms(scratch_arena(), scratch_path(""), (struct processes){0});
 }
 
 START_TEST(the_last_key_is_the_newest_read_of_any_terminal)
@@ -140,12 +142,74 @@ START_TEST(the_last_key_is_the_newest_read_of_any_terminal)
 }
 END_TEST
 
+START_TEST(a_row_with_no_time_proves_nothing)
+{
+    scratch_append("journal", scratch_json("{%s}\n", OF_PANE OOMD_KILL));
+    scratch_append("journal",
+                   scratch_json("{'__REALTIME_TIMESTAMP':'now',%s}\n", OF_PANE OOMD_KILL));
+    ck_assert_int_eq(mention_of(7, MANAGER PANE), MENTION_NONE);
+}
+END_TEST
+
+START_TEST(a_terminal_of_another_user_is_not_the_owners_keyboard)
+{
+    after_reading("dev/pts/3", 100);
+    const char *theirs = scratch_path("dev/pts/4");
+    if (geteuid() == 0)
+        ck_assert_int_eq(chown(scratch_write("dev/pts/4", ""), 1, 1), 0);
+    else
+        ck_assert_int_eq(symlink("/dev/null", theirs), 0);
+    ck_assert_int_eq(after_reading("dev/pts/3", 100), 100000);
+}
+END_TEST
+
+/* A file's device number is 0. */
+static int64_t last_key_with(const char *parent_name, int64_t parent, int64_t terminal)
+{
+    struct process_info all[] = {{.id.pid = 5, .terminal = -1},
+                                 {.id.pid = 6, .parent = parent, .terminal = terminal}};
+    snprintf(all[0].name, sizeof all[0].name, "%s", parent_name);
+    return keyboard_used_ms(scratch_arena(), scratch_path(""), (struct processes){all, 2});
+}
+
+START_TEST(a_pane_of_tmux_is_no_keyboard)
+{
+    after_reading("dev/pts/3", 100);
+    ck_assert_int_eq(last_key_with("tmux: server", 5, 0), 0);
+    ck_assert_int_eq(last_key_with("tmux: server", 5, 1), 100000);
+    ck_assert_int_eq(last_key_with("tmux: server", 1, 0), 100000);
+    ck_assert_int_eq(last_key_with("sshd", 5, 0), 100000);
+}
+END_TEST
+
+static void expect_killers(const char *name, bool of_processes, bool of_units)
+{
+    struct process_info process = {0};
+    snprintf(process.name, sizeof process.name, "%s", name);
+    struct killers killers =
+        killers_running(scratch_arena(), scratch_path(""), (struct processes){&process, 1});
+    ck_assert_msg(killers.of_processes == of_processes && killers.of_units == of_units, "%s", name);
+}
+
+START_TEST(a_killer_is_known_by_its_process_or_its_service)
+{
+    expect_killers("bash", false, false);
+    expect_killers("earlyoom", true, false);
+    expect_killers("nohang", true, false);
+    expect_killers("systemd-oomd", false, true);
+    scratch_write("cgroup/system.slice/nohang.service/cgroup.procs", "");
+    expect_killers("bash", true, false);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
-    return SUITE_OF("killers", a_kill_in_a_pane_speaks_of_that_pane_alone,
-                    a_process_may_take_half_a_minute_to_go_and_no_longer,
-                    any_other_unit_must_have_failed_for_it, earlyoom_must_name_the_very_process,
-                    journalctl_may_be_missing_or_refuse,
-                    journalctl_is_asked_again_only_for_an_earlier_time,
-                    the_last_key_is_the_newest_read_of_any_terminal);
+    return SUITE_OF(
+        "killers", a_kill_in_a_pane_speaks_of_that_pane_alone,
+        a_process_may_take_half_a_minute_to_go_and_no_longer,
+        any_other_unit_must_have_failed_for_it, earlyoom_must_name_the_very_process,
+        journalctl_may_be_missing_or_refuse, journalctl_is_asked_again_only_for_an_earlier_time,
+        the_last_key_is_the_newest_read_of_any_terminal, a_row_with_no_time_proves_nothing,
+        a_terminal_of_another_user_is_not_the_owners_keyboard, a_pane_of_tmux_is_no_keyboard,
+        a_killer_is_known_by_its_process_or_its_service);
 }
