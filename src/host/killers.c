@@ -101,7 +101,7 @@ enum mention journal_mention(struct arena *arena, const struct journal *journal,
         struct json row = json_of(arena, *line);
         const char *stamp = json_text(arena, json_get(row, "__REALTIME_TIMESTAMP"));
         int64_t us = 0;
-        if (!stamp || !text_to_int(stamp, &us) || us / 1000 < ended.alive_ms - DYING_MS)
+        if (!text_to_int(stamp, &us) || us / 1000 < ended.alive_ms - DYING_MS)
             continue;
         enum mention mention =
             earlyoom_names(arena, row, ended.pid) ? MENTION_ENDED : mention_of_unit(row, unit);

@@ -90,7 +90,7 @@ bool victim_can_relaunch(const struct context *ctx, struct arena *arena,
                          const struct victim *victim)
 {
     const struct session *session = &victim->seen.session;
-    struct launch_plan plan;
+    struct launch_plan plan = {0};
     struct error ignored;
     return session->path && session->recipe.recorded && !session->live.contested &&
            !session_is_stopped_by_owner(session) && folder_exists(session->cwd) &&

@@ -215,7 +215,7 @@ static bool settle_say(const struct task *task, struct error *err)
     if (observation_problem(seen) || age_ms(task, it->sent_ms) < KEY_PATIENCE_MS)
         return true;
     const char *line = line_of(arena, it);
-    bool left = seen->live && observation_target(arena, seen, &target, &failure) && target.view &&
+    bool left = seen->live && observation_target(arena, seen, &target, &failure) &&
                 task->runtime->holds_line(arena, &target, line);
     /* A run that was killed between its paste and Enter has left the line there. */
     if (left && !it->entered && !is_paused(task->ctx) && !task->ctx->dry_run &&
@@ -240,11 +240,12 @@ static int64_t stopped_until(const struct task *task)
     const struct entry *entry = entry_open_for(ctx->db, ctx->arena, session->id);
     int64_t until =
         account_limit_until(ctx->db, session->root, session->transcript.model, ctx->now);
-    int64_t resets_ms = task->seen.turn == TURN_MUTE ? session->transcript.refusal.resets_ms : 0;
-    if (resets_ms && resets_ms + ctx->config.limit_resume.grace_ms > until)
-        until = resets_ms + ctx->config.limit_resume.grace_ms;
-    if (entry && entry->due_ms > until)
-        until = entry->due_ms;
+    /* No sweep may have taken its error in yet. */
+    if (task->seen.turn == TURN_MUTE)
+        until = later_of(until,
+                         session->transcript.refusal.resets_ms + ctx->config.limit_resume.grace_ms);
+    if (entry)
+        until = later_of(until, entry->due_ms);
     return until > ctx->now ? until : 0;
 }
 
@@ -335,7 +336,7 @@ static bool type_say(const struct task *task, const struct target *target,
     struct arena *arena = task->ctx->arena;
     const struct instruction *it = task->it;
     const char *line = line_of(arena, it);
-    bool left = target->view && task->runtime->holds_line(arena, target, line);
+    bool left = task->runtime->holds_line(arena, target, line);
     enum gate gate = rule_screen_gate(target->view && target->view->owner_present,
                                       left ? BLOCKER_NONE : choice.blocker);
     struct error failure;

@@ -15,7 +15,7 @@ const char *opening_problem(const struct context *ctx, struct arena *arena,
 {
     const struct session *session = &seen->session;
     struct error err;
-    if (!seen->account || !seen->peer)
+    if (!seen->peer)
         return "the config does not cover it";
     if (observation_problem(seen))
         return observation_problem(seen);

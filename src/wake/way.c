@@ -20,9 +20,7 @@ bool way_check_interrupt(struct arena *arena, const struct observation *seen,
     struct asking asking;
     if (!observation_asking(arena, seen, &target, &asking, err))
         return false;
-    if (!runtime_of(seen->session.runtime)->interrupt)
-        choice->blocker = BLOCKER_UNREACHABLE;
-    else if (asking.id)
+    if (asking.id)
         choice->blocker = BLOCKER_DIALOG;
     return true;
 }

@@ -341,3 +341,10 @@ not_applied() {
     [[ $output == *'options are not those of its transcript'* ]]
     untouched
 }
+
+@test "a stored answer is not sent if the screen cannot be read" {
+    stored_yes
+    before_tmux capture-pane 2 'echo out of order >&2; exit 1'
+    program resume-tick
+    not_applied 'out of order'
+}

@@ -120,3 +120,53 @@ killed() {
     over "$THREAD"
     is 1 incidents_of "$THREAD"
 }
+
+@test "a say waits for a turn of this process, and not for one that an earlier process left open" {
+    event 1 '{"type":"task_started","turn_id":"b"}'
+    touch -d '+1 minute' "$(rollout_of 1)"
+    says 'middle of a turn' rouse say api hello
+    touch -d '-1 hour' "$(rollout_of 1)"
+    tick 20s
+    refute says 'middle of a turn' queue '.instructions[0].detail'
+}
+
+@test "a thread that a living process has let go of was not killed" {
+    killed
+    hold write 1
+    event 1 '{"type":"task_started","turn_id":"b"}'
+    tick
+    let_go
+    oom_kill
+    tick 20s
+    is ended logged died last.reason
+}
+
+# The daemon holds the thread, and a window of Codex's is open in its folder.
+under_daemon() {
+    killed
+    hold lock 1 app-server
+    install -D /dev/null "$ROOT/app-server-daemon/daemon.pid"
+    cp "$(type -P cat)" "$SCRATCH/bin/codex"
+    PANE=$(open_pane "$PROJECT" CODEX_HOME="$ROOT" "$SCRATCH/bin/codex")
+    wait_until is codex tmux display -p -t "$PANE" '#{pane_current_command}'
+    tick 0s 1h
+}
+
+@test "a daemon that dies under a window is started again, with no wait for calm" {
+    configure '.monitoring.resumeQueue.requiredCalmTicks = 10'
+    under_daemon
+    killed
+    tick 20s
+    is daemon-died logged died last.reason
+    is 1 logged open-started
+}
+
+@test "one that takes its pid file with it was stopped, and stays so" {
+    under_daemon
+    killed
+    rm "$ROOT/app-server-daemon/daemon.pid"
+    oom_kill
+    tick 20s
+    calm
+    is 0 logged open-started
+}

@@ -131,3 +131,16 @@ stays_down() {
     stays_down
     is 1 told 'rouse restore'
 }
+
+@test "after a reboot, the owner's typing in a pane of the same name means nothing" {
+    start_agent api 'work @@tool'
+    tmux set-option -p -t "$PANE" remain-on-exit on
+    tick
+    attach "$PANE"
+    press C-u
+    kill -TERM "$PID"
+    wait_until gone "$PID"
+    new_boot
+    tick 20s
+    is reboot logged died last.reason
+}

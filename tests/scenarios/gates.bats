@@ -274,3 +274,19 @@ setup() {
     tick 70s
     resumes api
 }
+
+@test "an entry that has outlived its time is not woken, though nothing holds it" {
+    start_agent api 'work @@529'
+    tick 0s 25h
+    is gave-up:ttl entry .status
+    untouched api
+}
+
+@test "of two that the owner wakes on one account, one goes first" {
+    start_agent api 'work @@529'
+    start_agent web 'work @@529'
+    tick
+    rouse wake --stopped
+    program resume-tick
+    is 1 logged wake-started
+}

@@ -169,3 +169,12 @@ kept_for() {
     is 0 logged reap-started
     says draft rouse why api
 }
+
+@test "a session under no peer, even from rouse stop --kill" {
+    mkdir "$HOME/.standin/api"
+    start_agent api hello
+    tick
+    run -1 rouse stop "$SID" --kill
+    [[ $output == *'is not watched'* ]]
+    untouched api
+}

@@ -184,3 +184,124 @@ limit() {
     tick 0s 1h 61s 61s
     is docs logged reaped 'map(.personality) | join(" ")'
 }
+
+@test "systemd-oomd is not blamed if the pane's shell is still there" {
+    killer_runs systemd-oomd
+    pressure moderate
+    watch_peer api
+    read -r SID </proc/sys/kernel/random/uuid
+    PANE=$(open_pane "$PROJECT" sh -c '"$0" --session-id "$1" "work @@tool"; cat' "$AGENT" "$SID")
+    await_answer api
+    tick
+    crash "$PID"
+    stays_down
+}
+
+@test "it is if tmux only keeps the dead pane" {
+    killer_runs systemd-oomd
+    pressure moderate
+    at_work
+    tmux set-option -p -t "$PANE" remain-on-exit on
+    crash "$PID"
+    comes_back
+}
+
+@test "a tidy end in a pane that nobody is at is not the owner's" {
+    at_work
+    tmux set-option -p -t "$PANE" remain-on-exit on
+    terminate
+    unit_stopped "$SCOPE"
+    comes_back
+}
+
+@test "an exit that the transcript records is theirs, whatever the journal says" {
+    start_agent api hello
+    in_cgroup "$SLICE/$SCOPE"
+    tick
+    unit_stopped "$SCOPE"
+    echo '{"type":"user","sessionId":"'"$SID"'","message":{"content":"<command-name>/exit</command-name>"}}' \
+        >>"$(echo "$HOME"/.claude/projects/*/"$SID.jsonl")"
+    terminate
+    tick 20s
+    is ended logged died last.reason
+}
+
+# job_ends PROMPT: a headless job is seen at work, and is gone by the next tick.
+job_ends() {
+    start_agent api "$1" -p
+    in_cgroup "$SLICE/$SCOPE"
+    tick
+    advance 1m
+    [[ $1 == *:30 ]] || terminate
+    wait_until gone "$PID"
+    tick 20s
+}
+
+@test "earlyoom is blamed for a job that was cut short" {
+    killer_runs earlyoom
+    pressure moderate
+    job_ends 'work @@tool'
+    is out-of-memory logged died last.reason
+}
+
+@test "but not for one that had finished" {
+    killer_runs earlyoom
+    pressure moderate
+    job_ends 'work @@tool:30'
+    is ended logged died last.reason
+}
+
+@test "it is for a window that was idle" {
+    killer_runs earlyoom
+    pressure moderate
+    start_agent api hello
+    tick
+    terminate
+    tick 20s
+    is out-of-memory logged died last.reason
+}
+
+@test "a journal that could not be read is not asked later about a job that had finished" {
+    mkdir "$HOST/journal"
+    job_ends 'work @@tool:30'
+    rmdir "$HOST/journal"
+    unit_stopped "$SCOPE"
+    tick 20s
+    is '["ended"]' logged died 'map(.reason)'
+}
+
+@test "nor after a reboot, when its names are those of other panes" {
+    mkdir "$HOST/journal"
+    at_work
+    terminate
+    tick 20s 3m
+    new_boot
+    rmdir "$HOST/journal"
+    unit_stopped "$SCOPE"
+    tick 1m
+    is '["ended"]' logged died 'map(.reason)'
+}
+
+# Its end is the first that rouse sees of it as a watched session.
+start_unread() {
+    start_agent api 'work @@tool'
+    configure '.peers = []'
+    tick
+    terminate
+    watch_peer api
+}
+
+@test "the journal is not asked about a session whose start was never read" {
+    start_unread
+    journal "_SYSTEMD_UNIT: \"earlyoom.service\", MESSAGE: \"sending SIGTERM to process $PID uid 1000\""
+    tick 20s
+    is ended logged died last.reason
+}
+
+@test "nor is a reboot that follows blamed for it" {
+    start_unread
+    tick 20s
+    new_boot
+    tick 1m
+    is '["ended"]' logged died 'map(.reason)'
+}

@@ -448,3 +448,32 @@ overtaken_by() {
     tick
     is 0 logged died
 }
+
+@test "a say waits while a permission is asked for" {
+    SCREEN=dialog-permission opened
+    calls 1
+    tick
+    says 'prompt open' rouse say api hello
+}
+
+@test "one that left no farewell in its pane was killed" {
+    opened
+    fails 1
+    tick
+    tmux set-option -p -t "$PANE" remain-on-exit on
+    ends "$PID" && oom_kill
+    tick
+    is out-of-memory logged died last.reason
+}
+
+@test "a stored answer is not sent once its window may show another session" {
+    SCREEN=dialog-permission opened
+    calls 1
+    tick
+    before_tmux capture-pane 1 "$(killed_before)"
+    run -137 rouse answer api yes
+    shows 'Task 2'
+    tick
+    is 'waiting not-applied' logged answer 'map(.status) | join(" ")'
+    is '' keys a
+}

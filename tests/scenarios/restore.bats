@@ -1,7 +1,8 @@
 #!/usr/bin/env bats
 # Where a session comes back, and rouse restore.
 
-load ../support/agent
+load ../support/prompts
+load ../support/incidents
 
 names() { tmux list-windows -a -F '#S:#I #W'; }
 
@@ -288,4 +289,31 @@ two_sessions() {
     rouse restore
     resumes api
     wait_until is 2 starts web
+}
+
+lost_idle() {
+    start_agent api hello
+    tick 0s 1h
+    reboot
+    tick 20s
+}
+
+not_opened() {
+    run -1 rouse restore
+    [[ $output == *"not opened: "*$1* ]]
+    is 0 logged open-started
+}
+
+@test "rouse restore opens nothing while it cannot tell what is running" {
+    lost_idle
+    hide "$HOME/.claude/sessions"
+    not_opened sessions
+}
+
+@test "nor if tmux cannot say whether a new window would have its key" {
+    AGENT_ENV=(ANTHROPIC_API_KEY=madeup)
+    lost_idle
+    open_pane "$HOME" cat
+    before_tmux show-environment 1 'echo out of order >&2; exit 1'
+    not_opened 'out of order'
 }

@@ -404,3 +404,82 @@ say_waits() {
     [[ $output == *'folder is gone'* ]]
     is 1 starts
 }
+
+@test "nothing is opened for it after the emergency stop" {
+    killed_idle
+    rouse stop --all
+    says paused rouse say api hello
+    tick 20s
+    is 0 logged open-started
+}
+
+@test "nor for a session that runs where rouse cannot see it" {
+    start_agent api 'work @@tool:600'
+    rm "$HOME/.claude/sessions/$PID.json"
+    tick 0s 20s
+    advance 10m
+    wait_until says 'Mock reply' screen "$PANE"
+    wait_until rm "$HOME/.claude/sessions/$PID.json"
+    tick 20s
+    says 'cannot see its process' rouse say "$SID" hello
+    is 0 logged open-started
+}
+
+@test "a window that tmux will not open is told at once" {
+    killed_idle
+    before_tmux new-window 1 'echo no room >&2; exit 1'
+    run -1 rouse say api hello
+    [[ $output == *'cannot be restarted'*'no room'* ]]
+}
+
+@test "after an error, the work that was stopped goes first" {
+    arm
+    start_agent api 'work @@529'
+    says 'cannot go on until' rouse say api hello
+    tick 130s
+    wait_until eval 'tick 1s && is said fate'
+    says 'rouse.*\|hello$' heard
+}
+
+@test "unarmed, it waits only until that work is due" {
+    start_agent api 'work @@529'
+    rouse say api hello
+    tick 130s
+    wait_until is hello heard
+}
+
+@test "it waits for a moment after the client calls an open turn over" {
+    start_agent api 'work @@hang'
+    owner_presses "$PANE" Escape
+    owner_presses "$PANE" C-u
+    touch -d '+1 hour' "$HOME"/.claude/projects/*/"$SID.jsonl"
+    says 'middle of a turn' rouse say api hello
+}
+
+@test "outside tmux it goes through the client's socket" {
+    start_outside_tmux api 'work'
+    rouse say api hello
+    wait_until says hello heard
+}
+
+two_drafts() {
+    draft "$PANE" 'first thought'
+    owner_presses "$PANE" C-s
+    draft "$PANE" 'second thought'
+}
+
+@test "it waits behind a draft that cannot be put aside" {
+    start_agent api 'work'
+    two_drafts
+    says 'waiting.*draft' rouse say api hello
+    untouched
+}
+
+@test "but not after a paste that was lost, which may be that draft" {
+    start_agent api 'work'
+    before_tmux paste-buffer 1 'cat >/dev/null; exit'
+    rouse say api hello
+    two_drafts
+    tick 40s
+    is not-applied fate
+}

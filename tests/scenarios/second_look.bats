@@ -118,3 +118,36 @@ second_is_kept() {
     [[ -e $SCRATCH/ran && $output == *'kept: rouse could not check on it'* ]]
     is 0 logged reap-started
 }
+
+@test "a wake: the kernel kills the session, and a sweep sees that" {
+    configure '.monitoring.resumeQueue.requiredCalmTicks = 0'
+    due
+    tmux set-option -p -t "$PANE" remain-on-exit on
+    meanwhile "kill -KILL $PID; while grep -qs '^State:.[^Z]' /proc/$PID/status; do :; done
+        echo 'oom_kill 1' >$HOST/vmstat; sweep"
+    overtaken resume-tick
+    is 0 logged wake-started
+    tick
+    resumes api
+}
+
+@test "an interrupt: the hook that held the turn ends" {
+    start_agent api 'work @@hook'
+    tick 0s 20s
+    rouse wake api --interrupt
+    session=$HOME/.claude/sessions/$PID.json
+    jq '.status = "idle"' "$session" >"$SCRATCH/idle"
+    before_tmux capture-pane 1 "mv $SCRATCH/idle $session"
+    program resume-tick
+    refute test -e "$SCRATCH/idle"
+    is 0 logged unstick-started
+}
+
+@test "a say: it is cancelled" {
+    start_agent api work
+    tick
+    meanwhile 'rouse queue cancel s1'
+    run overtaken rouse say api hello
+    is cancelled queue '.instructions[0].status'
+    untouched
+}

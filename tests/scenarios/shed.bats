@@ -298,3 +298,13 @@ never_shed() {
     [[ $output == *'kept: rouse could not check on it'* ]]
     alive "$PID"
 }
+
+@test "rouse shed keeps work if tmux cannot say whether a new window would have its key" {
+    AGENT_ENV=(ANTHROPIC_API_KEY=madeup)
+    start_agent api 'work @@tool'
+    tick 0s 31m
+    before_tmux show-environment 1 'exit 1'
+    run -1 rouse shed
+    [[ $output == *'could not bring it back'* ]]
+    alive "$PID"
+}

@@ -147,3 +147,34 @@ edit_session_file() {
     tick 3s
     held api unreachable
 }
+
+# No tick could send the line before its attempt was written off.
+line_is_left() {
+    start_agent api 'work @@529'
+    tick
+    advance 130s
+    after_tmux paste-buffer 'kill -KILL $PPID'
+    run -137 program resume-tick
+    rouse stop --all
+    tick 130s
+    is queued entry .status
+    rouse queue resume
+}
+
+@test "the next attempt sends a line that the last one left" {
+    line_is_left
+    tick 10m
+    resumes api
+    is 'paste Enter' keys api
+}
+
+@test "a line that was left does not clear the way for an interrupt" {
+    line_is_left
+    owner_presses "$PANE" C-s
+    tell "$PANE" 'more @@hang'
+    wait_until says 'rouse:' screen "$PANE"
+    rouse wake api --interrupt
+    tick
+    is 0 logged unstick-started
+    is '' keys api
+}

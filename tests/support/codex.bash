@@ -9,6 +9,7 @@
 #   hold write|lock|read 'N...' [ARG...]   start a process that has their rollouts open, as old
 #                                   Codex, new Codex or a pager does; sets $PID. "${HOLDER_ENV[@]}"
 #                                   adds to its variables
+#   let_go                          $PID closes them, and lives on
 #   sessions FILTER                 jq on the sessions of `rouse status`
 #   state N                         that thread's state
 
@@ -81,6 +82,11 @@ hold() {
         "${HOLDER_ENV[@]}" READY="$SCRATCH/held" python3 "$REPO/tests/support/holder.py" "${@:3}"
     PID=$!
     wait_until test -e "$SCRATCH/held"
+}
+
+let_go() {
+    kill -USR1 "$PID"
+    wait_until test ! -e "$SCRATCH/held"
 }
 
 sessions() { view status "[.. | objects | select(.sessionId and .state)] | $1"; }

@@ -36,6 +36,8 @@ START_TEST(each_guard_keeps_by_itself)
     const struct candidate woken = {
         .session = &(struct session){IN_TMUX}, .peer = &(struct peer){0}, .waking = true};
     ck_assert_int_eq(keep_from_any_kill(&woken, &(struct config){0}, NOW).guard, GUARD_WAKING);
+    const struct config patient = {.reaper.min_age_ms = NOW + 1};
+    ck_assert_int_eq(keep_from_any_kill(&woken, &patient, NOW).guard, GUARD_YOUNG);
 }
 END_TEST
 

@@ -145,6 +145,10 @@ START_TEST(a_process_is_ours_only_if_rouse_started_it_or_it_is_the_job)
     IS_NOT(live_is_ours, HELD_BY(.pane = {.id = "%1", .server_pid = 7}), LAUNCH);
     IS(window_ended, LAUNCH, CLAIMED);
     IS_NOT(window_ended, LAUNCH);
+    struct process_info self;
+    struct error err;
+    ck_assert(process_read(getpid(), &self, &err));
+    IS_NOT(window_ended, LAUNCH, .wake.process = self.id);
     IS_NOT(window_ended, LAUNCH, CLAIMED, .wake.windowless = true);
 }
 END_TEST
