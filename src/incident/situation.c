@@ -81,6 +81,9 @@ static bool awaits_sweep(const struct observation *seen, const struct incident *
         return false;
     if (!seen->live && (session->alive || observation_ran_unseen(seen)))
         return true;
+    /* A sweep has recorded this holder's end since the census was taken. */
+    if (seen->live && session->death && process_equal(seen->live->process, session->live.process))
+        return true;
     return refusal->key && !refusal->replayed && seen->peer && seen->turn == TURN_MUTE &&
            !text_equal(refusal->key, incident->troubles[STEP_ERROR].key);
 }

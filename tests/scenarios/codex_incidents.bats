@@ -127,7 +127,7 @@ killed() {
     says 'middle of a turn' rouse say api hello
     touch -d '-1 hour' "$(rollout_of 1)"
     tick 20s
-    refute says 'middle of a turn' queue '.instructions[0].detail'
+    says 'no safe way' logged say last.detail
 }
 
 @test "a thread that a living process has let go of was not killed" {

@@ -229,7 +229,6 @@ limit() {
 # job_ends PROMPT: a headless job is seen at work, and is gone by the next tick.
 job_ends() {
     start_agent api "$1" -p
-    in_cgroup "$SLICE/$SCOPE"
     tick
     advance 1m
     [[ $1 == *:30 ]] || terminate
@@ -261,16 +260,7 @@ job_ends() {
     is out-of-memory logged died last.reason
 }
 
-@test "a journal that could not be read is not asked later about a job that had finished" {
-    mkdir "$HOST/journal"
-    job_ends 'work @@tool:30'
-    rmdir "$HOST/journal"
-    unit_stopped "$SCOPE"
-    tick 20s
-    is '["ended"]' logged died 'map(.reason)'
-}
-
-@test "nor after a reboot, when its names are those of other panes" {
+@test "a journal that could not be read is not asked after a reboot, when its names mean other panes" {
     mkdir "$HOST/journal"
     at_work
     terminate

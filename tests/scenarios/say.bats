@@ -483,3 +483,9 @@ two_drafts() {
     tick 40s
     is not-applied fate
 }
+
+@test "it waits while a hook holds a turn that the transcript has ended" {
+    start_agent api 'work @@hook'
+    says 'middle of a turn' rouse say api hello
+    untouched
+}

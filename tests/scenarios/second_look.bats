@@ -8,12 +8,14 @@ setup() {
     arm
 }
 
-# meanwhile SCRIPT: the owner runs it while rouse next reads a screen.
+# meanwhile SCRIPT [after]: it is run just before rouse next reads a screen, or just after.
 meanwhile() {
+    # shellcheck disable=SC2016 # the spy expands it
+    local look=${2:+$(type -P tmux)' "$@"; '}
     printf '%s\ntouch %s\n' "$1" "$SCRATCH/ran" >"$SCRATCH/meanwhile"
-    before_tmux capture-pane 1 "PATH=$ROUSE_BIN:/usr/bin:/bin ROUSE_STATE_DIR=$STATE \
+    before_tmux capture-pane 1 "${look}PATH=$ROUSE_BIN:/usr/bin:/bin ROUSE_STATE_DIR=$STATE \
         ROUSE_CONFIG=$CONFIG ROUSE_HOST_DIR=$HOST ROUSE_NOW=$(now_ms) tmux=\$tmux \
-        sh -e $SCRATCH/meanwhile >/dev/null"
+        sh -e $SCRATCH/meanwhile >/dev/null${look:+; exit}"
 }
 
 # The program runs, and so has the script.
@@ -30,6 +32,13 @@ due() {
     meanwhile true
     overtaken resume-tick
     resumes api
+}
+
+@test "a script that runs meanwhile has the scratch home" {
+    due
+    meanwhile "echo \$HOME >$SCRATCH/seen"
+    overtaken resume-tick
+    is "$SCRATCH/home" cat "$SCRATCH/seen"
 }
 
 @test "a wake: the emergency stop" {
@@ -122,10 +131,10 @@ second_is_kept() {
 @test "a wake: the kernel kills the session, and a sweep sees that" {
     configure '.monitoring.resumeQueue.requiredCalmTicks = 0'
     due
-    tmux set-option -p -t "$PANE" remain-on-exit on
     meanwhile "kill -KILL $PID; while grep -qs '^State:.[^Z]' /proc/$PID/status; do :; done
-        echo 'oom_kill 1' >$HOST/vmstat; sweep"
+        echo 'oom_kill 1' >$HOST/vmstat; sweep" after
     overtaken resume-tick
+    is out-of-memory logged died last.reason
     is 0 logged wake-started
     tick
     resumes api

@@ -75,6 +75,9 @@ START_TEST(nothing_is_decided_on_what_could_not_be_seen_or_no_sweep_has_judged)
     IS(unknown, .seen.session.alive = true);
     IS_NOT(unknown, .seen.session.alive = true, .seen.recorded = true);
     IS(unknown, WROTE.prompt_ms = NOW, .seen.before = &(struct session){0});
+    IS(unknown, LIVE, .seen.session.death = DEATH_OUT_OF_MEMORY);
+    IS_NOT(unknown, HELD_BY(.process.pid = 7), .seen.session.death = DEATH_OUT_OF_MEMORY);
+    IS_NOT(unknown, .seen.session.death = DEATH_OUT_OF_MEMORY);
     IS(unknown, LIVE, MUTE, REFUSED);
     IS_NOT(unknown, LIVE, MUTE, REFUSED, .incident.troubles[STEP_ERROR].key = "k");
     IS_NOT(unknown, LIVE, MUTE, REFUSED, WROTE.refusal.replayed = true);
