@@ -92,3 +92,19 @@ unsticks() {
     resumed_by nudge
     grep -q '"type":"compacted"' "$(rollout_file)"
 }
+
+@test "with the daemon: a subagent's approval that opens after the order is not interrupted" {
+    start_codex daemon -s read-only -a on-request
+    openai_answers api-subagent tool:901 ask ok
+    answers spawn slow:900 ok
+    say 'get help'
+    wait_until is slow:900 requests last.mode
+    wait_until pgrep -fx 'sleep 901'
+    tick
+    rouse wake api --interrupt
+    kill "$(pgrep -fx 'sleep 901')"
+    wait_until eval 'program sweep && is waiting state'
+    program resume-tick
+    is dialog newest .heldBy
+    is 0 logged unstick-started
+}
