@@ -74,7 +74,9 @@ static bool is_free(const struct context *ctx, const struct session *session, st
     const struct account *own = census_account(census, session->runtime, session->root);
     if (census_holder(census, session->id, &holder))
         return fail(err, EX_REFUSED, "the conversation is already running");
-    return !own || !own->lives_problem || fail(err, EX_TEMPFAIL, "%s", own->lives_problem);
+    if (!own)
+        return fail(err, EX_REFUSED, "its root is no longer watched");
+    return !own->lives_problem || fail(err, EX_TEMPFAIL, "%s", own->lives_problem);
 }
 
 bool window_become_client(struct context *ctx, const char *token, struct error *err)
