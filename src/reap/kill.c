@@ -283,15 +283,14 @@ static bool settle(const struct context *ctx, struct arena *arena, struct kill *
     if (!text_equal(kill->boot_id, gauge_boot_id(arena, ctx->host_dir)))
         return record_done(ctx, arena, kill, err);
     /* Its SIGKILL is pending, so another would only make each tick wait. */
-    bool signalled = fault_stands(ctx->db, fault_subject(arena, kill));
-    if (signalled && process_exists(kill->client))
+    if (fault_stands(ctx->db, fault_subject(arena, kill)) && process_exists(kill->client))
         return true;
     /*
      * What the owner ordered is carried through. The reaper's reasons may have passed:
      * it decides again.
      */
     bool ordered = kill->reason == DEATH_OPERATOR || kill->reason == DEATH_QUOTA_SHED;
-    if (ordered || signalled || process_await_end(kill->client, deadline_in(TERM_WAIT_MS)))
+    if (ordered || process_await_end(kill->client, deadline_in(TERM_WAIT_MS)))
         return finish(ctx, arena, kill, err);
     return abandon(ctx, arena, kill, err);
 }

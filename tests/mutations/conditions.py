@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+TOKEN = re.compile(rb'"(?:\\.|[^"\\])*"|.', re.DOTALL)
 PASSES_ERROR_ON = re.compile(r"^!?(ok|[\w>.()-]+\([^&|]*(&\w[^&|]*)*\berr\))$")
 
 
@@ -52,13 +53,23 @@ def forcings(node: dict) -> Iterator[tuple[dict, int]]:
         yield from forcings(child)
 
 
-def span(node: dict) -> tuple[int, int] | None:
+def past_arguments(source: bytes, at: int) -> int:
+    """Where a condition ends in a macro, clang gives the end of the macro's name."""
+    depth = 0
+    for token in TOKEN.finditer(source, at):
+        depth += (token[0] == b"(") - (token[0] == b")" and depth > 0)
+        if depth == 0:
+            return token.end() if token.start() > at else at
+    return at
+
+
+def span(node: dict, source: bytes) -> tuple[int, int] | None:
     """Where it is in the file; None if it is implicit, or all of it comes from a macro."""
     begin, end = (node.get("range", {}).get(side, {}) for side in ("begin", "end"))
     first, last = begin.get("expansionLoc", begin), end.get("expansionLoc", end)
     if "offset" not in first or ("expansionLoc" in begin and first["offset"] == last["offset"]):
         return None
-    return first["offset"], last["offset"] + last["tokLen"]
+    return first["offset"], past_arguments(source, last["offset"] + last["tokLen"])
 
 
 def mutations_of(path: Path, functions: list[str], flags: list[str]) -> list[Mutation]:
@@ -75,11 +86,12 @@ def mutations_of(path: Path, functions: list[str], flags: list[str]) -> list[Mut
             raise SystemExit(f"{path} has no function {pattern}")
         for function in matching:
             for node, forced in forcings(function):
-                place = span(bare(node))
+                place = span(bare(node), source)
                 text = place and " ".join(source[slice(*place)].decode().split())
                 if not text or text == "0" or PASSES_ERROR_ON.match(text):
                     continue
-                name = f"{function['name']}: {text} -> {'true' if forced else 'false'}"
+                name = (f"{path.parent.name}/{function['name']}: {text} -> "
+                        + ("true" if forced else "false"))
                 seen[name] += 1
                 found.append(Mutation(name + (f" #{seen[name]}" if seen[name] > 1 else ""),
                                       path, *place, forced))

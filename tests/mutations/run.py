@@ -119,7 +119,8 @@ def main(jobs: int, wanted: str, tries: int, flags: list[str]) -> bool:
     write_catchers(catchers)
     problems = [
         *(f"fails as it is: {test}" for test, it in search.plain.items() if not it.passed),
-        *(f"missed: {names[at]}" for at in missed),
+        *(f"missed, though {len(search.likeliest(at))} tests reach it: {names[at]}"
+          for at in missed),
         *(f"excused, but not in the source: {name}" for name in sorted(excused - set(names)))]
     print(*problems, f"{len(tried) - len(missed)} caught, {len(chosen) - len(tried)} excused, "
           f"{len(missed)} missed", sep="\n")

@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # The window of a launch: what it checks before it becomes the client, and when it is closed.
 
-load ../support/agent
+load ../support/prompts
 load ../support/incidents
 
 setup() {
@@ -106,6 +106,29 @@ refuses() {
     refuses missing
 }
 
+@test "nor if its root has left the config, where nothing shows whether it runs" {
+    launch_late
+    configure '.runtimes.claude.roots = ["~/second"]'
+    refuses 'no longer watched'
+}
+
+@test "nor if its entry was cancelled too late" {
+    launch_late
+    run rouse queue cancel q1
+    refuses 'no longer wanted'
+}
+
+@test "nor for a token that is no launch's" {
+    answers web @@swallow
+    start_agent web 'work @@529'
+    rouse stop api
+    tick 0s 130s
+    for token in "$(logged wake-started last.token)" 0123456789ab; do
+        run -1 rouse launcher "$STATE" "$CONFIG" "$HOME" "$token"
+        [[ $output == *'no longer wanted' ]]
+    done
+}
+
 at_trust_dialog() {
     spoil api untrusted
     calm
@@ -180,4 +203,58 @@ at_trust_dialog() {
     wait_until gone "$(agent_pid api)"
     tick 20s
     says 'without a licence' logged wake-failed first.detail
+}
+
+@test "a failed launch's window is closed though another session runs beside it" {
+    start_agent web hello
+    at_trust_dialog
+    first=$(agent_pid api)
+    tick 121s
+    gone "$first"
+}
+
+# Two attempts have fallen due, and the first one's client is still the only one.
+window_stays() {
+    tick 121s 121s
+    alive "$(agent_pid api)"
+    is 2 starts api
+}
+
+@test "no second window is opened while the first cannot be looked at" {
+    at_trust_dialog
+    before_tmux capture-pane 1 "rm $SCRATCH/calls; exit 1"
+    window_stays
+}
+
+@test "nor while its client outlasts the signals" {
+    at_trust_dialog
+    preload no_signals
+    window_stays
+}
+
+# loses_prompt SCRIPT: the launch opens the conversation, and its prompt fares so.
+loses_prompt() {
+    answers api "$1"
+    calm
+    PANE=$(newest_pane)
+    wait_until is 1 wakes api
+}
+
+@test "a window that has its conversation open is kept, even at a dialog" {
+    loses_prompt @@swallow
+    tell "$PANE" /model
+    window_stays
+}
+
+@test "so is one that shows a composer, though no session is known to be in it" {
+    loses_prompt @@swallow
+    wait_until rm "$HOME/.claude/sessions/$(agent_pid api).json"
+    window_stays
+}
+
+@test "or a draft" {
+    loses_prompt @@swallow
+    draft "$PANE" 'half a thought'
+    wait_until rm "$HOME/.claude/sessions/$(agent_pid api).json"
+    window_stays
 }

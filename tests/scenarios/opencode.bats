@@ -477,3 +477,28 @@ overtaken_by() {
     is 'waiting not-applied' logged answer 'map(.status) | join(" ")'
     is '' keys a
 }
+
+@test "a line of rouse's in the composer holds back the next, and is not called a draft" {
+    SCREEN=draft SCREEN_EDIT='s/my draft/[rouse:0/' opened
+    fails 1
+    tick 0s 121s
+    is delivery-pending entry .heldBy
+}
+
+busy() { SCREEN=ready-retrying SCREEN_EDIT='s/\[retrying/[thinking/' opened; }
+
+@test "a window that shows it busy gets no wake" {
+    busy
+    fails 1
+    tick 0s 121s
+    is open-turn entry .heldBy
+}
+
+@test "but it does get an interrupt" {
+    busy
+    prompt 1
+    tick
+    rouse wake api --interrupt
+    program resume-tick
+    is 1 logged unstick-started
+}

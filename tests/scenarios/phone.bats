@@ -466,3 +466,11 @@ obstructed() {
     tick 20s
     is 0 logged answer
 }
+
+@test "a tap counts though the run that sent its message was killed before it recorded that" {
+    asks perm
+    sqlite3 "$STATE/state.db" 'UPDATE offers SET sent_ms = 0, post_id = 0'
+    taps "$POST" 'Allow once'
+    tick 20s
+    wait_until is 'allowed touch made' decided
+}

@@ -8,7 +8,8 @@
 #   step N JSON [PART...]     add a step of the model, with that merged into its data
 #   answered N;  fails N;  calls N;  aborted N     add a turn that ends so
 #   start P [ARG...]          a process with those arguments, in a pane that shows the real screen
-#                             $SCREEN; sets $PID and $PANE. "${HOLDER_ENV[@]}" adds to its variables
+#                             $SCREEN, after the sed script $SCREEN_EDIT; sets $PID and $PANE.
+#                             "${HOLDER_ENV[@]}" adds to its variables
 #   logs P TEXT               it writes a line to the log;  takes P N  the one that a prompt brings
 #   shows TITLE               give $PANE the title that it has for such a session
 #   keys P                    all that was typed into it;  ends PID  kills it
@@ -90,10 +91,11 @@ aborted() {
 start() {
     local control=$SCRATCH/process-$1
     mkfifo "$control"
+    sed "${SCREEN_EDIT:-}" "$REPO/tests/screens/opencode/$SCREEN.txt" >"$control.screen"
     tmux has-session -t =work 2>/dev/null || tmux new-session -d -s work -x 110 -y 40 -c "$HOME"
     # shellcheck disable=SC2016 # the pane's shell expands it
     PANE=$(open_pane "$PROJECT" ROOT="$ROOT" CONTROL="$control" "${HOLDER_ENV[@]}" \
-        SCREEN="$REPO/tests/screens/opencode/$SCREEN.txt" \
+        SCREEN="$control.screen" \
         bash -c 'exec python3 - "$@" <"$0"' "$REPO/tests/support/opencode.py" "${@:2}")
     wait_until test -s "$control.pid"
     PID=$(<"$control.pid")

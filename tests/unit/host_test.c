@@ -128,6 +128,11 @@ START_TEST(a_tree_leaves_out_fenced_branches_and_reused_pids)
     ck_assert_uint_eq(tree.count, 3);
     ck_assert_int_eq(tree.items[2].id.pid, 12);
     ck_assert_uint_eq(processes_tree(&arena, all, (struct process){10, 99}, fence).count, 0);
+    ck_assert_uint_eq(processes_tree(&arena, all, (struct process){999, 1}, fence).count, 0);
+    /* Pids that were used again as the list was read can make a ring of parents. */
+    struct process_info ring[] = {{.id = {1, 5}, .parent = 2}, {.id = {2, 5}, .parent = 1}};
+    tree = processes_tree(&arena, (struct processes){ring, 2}, ring[0].id, (struct pids){0});
+    ck_assert_uint_le(tree.count, 3);
     arena_free(&arena);
 }
 END_TEST

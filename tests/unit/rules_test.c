@@ -193,7 +193,8 @@ START_TEST(a_wake_is_settled_only_by_what_its_transcript_shows)
         enum settlement settlement;
         struct transcript transcript;
         struct situation situation;
-        int64_t delivered_ms, minutes;
+        enum method method;
+        int64_t delivered_ms, rejection_mark_ms, minutes;
     } cases[] = {
         {.settlement = SETTLE_WAIT, .situation.live = true, .minutes = 1},
         {.settlement = SETTLE_UNDELIVERED,
@@ -212,13 +213,37 @@ START_TEST(a_wake_is_settled_only_by_what_its_transcript_shows)
         {.settlement = SETTLE_INTERRUPTED,
          .situation = {.live = true, .interrupted = true},
          .delivered_ms = NOW},
+        {.settlement = SETTLE_WAIT,
+         .situation = {.unknown = true, .interrupted = true},
+         .delivered_ms = NOW},
+        {.settlement = SETTLE_WAIT,
+         .transcript.rejection = {.at_ms = NOW, .token = "t"},
+         .rejection_mark_ms = NOW},
+        {.settlement = SETTLE_WAIT, .rejection_mark_ms = NOW},
+        {.settlement = SETTLE_ANSWERED,
+         .transcript = {.token = "later", .reply_ms = NOW},
+         .delivered_ms = NOW},
+        {.settlement = SETTLE_ANSWERED,
+         .transcript = {.token = "t", .reply_ms = NOW},
+         .method = METHOD_GOAL,
+         .delivered_ms = NOW},
+        {.settlement = SETTLE_DELIVERED,
+         .transcript = {.token = "t", .token_answered = true},
+         .situation.unknown = true},
+        {.settlement = SETTLE_ANSWERED,
+         .transcript = {.token = "t", .token_answered = true},
+         .situation = {.unknown = true, .live = true}},
         {.settlement = SETTLE_LOST, .delivered_ms = NOW},
         {.settlement = SETTLE_WAIT, .situation.unknown = true, .delivered_ms = NOW, .minutes = 9},
         {.settlement = SETTLE_SILENT, .situation.live = true, .delivered_ms = NOW, .minutes = 10},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct situation situation = cases[i].situation;
-        struct wake wake = {.token = "t", .started_ms = NOW, .delivered_ms = cases[i].delivered_ms};
+        struct wake wake = {.token = "t",
+                            .method = cases[i].method,
+                            .started_ms = NOW,
+                            .delivered_ms = cases[i].delivered_ms,
+                            .rejection_mark_ms = cases[i].rejection_mark_ms};
         situation.transcript = &cases[i].transcript;
         ck_assert_msg(rule_settle(&(struct entry){0}, &wake, &situation,
                                   NOW + cases[i].minutes * MINUTE_MS) == cases[i].settlement,

@@ -46,8 +46,9 @@ static const char *listen_at(const char *name)
     return scratch_path(name);
 }
 
-static struct route_choice choice(const struct runtime *runtime, struct live live,
-                                  struct transcript transcript, const char *screen)
+static struct route_choice choice_for(enum input input, const struct runtime *runtime,
+                                      struct live live, struct transcript transcript,
+                                      const char *screen)
 {
     struct pane_view view = {
         .styled = text_format(ARENA, "%s%s", scratch_repeat("\n", 12), text_or(screen, "")),
@@ -56,8 +57,14 @@ static struct route_choice choice(const struct runtime *runtime, struct live liv
     struct target target = {ROOT, &live, &transcript, &(struct recipe){0},
                             .view = screen ? &view : NULL};
     struct route_choice chosen;
-    ck_assert(runtime->choose_route(ARENA, &target, INPUT_PROMPT, &chosen, &err));
+    ck_assert(runtime->choose_route(ARENA, &target, input, &chosen, &err));
     return chosen;
+}
+
+static struct route_choice choice(const struct runtime *runtime, struct live live,
+                                  struct transcript transcript, const char *screen)
+{
+    return choice_for(INPUT_PROMPT, runtime, live, transcript, screen);
 }
 
 START_TEST(claude_is_typed_at_only_where_nothing_can_be_lost_or_decided)
@@ -77,6 +84,8 @@ START_TEST(claude_is_typed_at_only_where_nothing_can_be_lost_or_decided)
         {{.status = LIVE_DIALOG}, {0}, RULE "❯\n" RULE, BLOCKER_DIALOG},
         {{.status = LIVE_ASKING}, {0}, NULL, BLOCKER_DIALOG},
         {{0}, {0}, RULE "❯ draft\n" RULE "  draft stashed\n", BLOCKER_DRAFT},
+        {{0}, {0}, RULE "❯\n" RULE "  draft stashed\n", BLOCKER_NONE},
+        {{0}, {0}, "something else\n", BLOCKER_DIALOG},
         {{0}, {0}, RULE "! ls\n" RULE, BLOCKER_DRAFT},
         {{0}, {0}, RULE "❯ " TAG "\n" RULE, BLOCKER_PENDING},
         {{0}, {.queued_token = "t"}, RULE "❯\n" RULE, BLOCKER_PENDING},
@@ -86,6 +95,20 @@ START_TEST(claude_is_typed_at_only_where_nothing_can_be_lost_or_decided)
         ck_assert_msg(choice(CLAUDE, cases[i].live, cases[i].transcript, cases[i].screen).blocker ==
                           cases[i].blocker,
                       "case %zu", i);
+}
+END_TEST
+
+static enum blocker blocker_over_a_stash(enum input input, const char *typed)
+{
+    const char *screen = text_format(ARENA, RULE "❯ %s\n" RULE "  draft stashed\n", typed);
+    return choice_for(input, CLAUDE, (struct live){0}, (struct transcript){0}, screen).blocker;
+}
+
+START_TEST(a_compact_that_was_cut_short_is_no_draft_to_the_next_one)
+{
+    ck_assert_int_eq(blocker_over_a_stash(INPUT_COMPACT, "/compact"), BLOCKER_NONE);
+    ck_assert_int_eq(blocker_over_a_stash(INPUT_COMPACT, "a thought"), BLOCKER_DRAFT);
+    ck_assert_int_eq(blocker_over_a_stash(INPUT_PROMPT, "/compact"), BLOCKER_DRAFT);
 }
 END_TEST
 
@@ -103,6 +126,7 @@ START_TEST(codex_is_typed_at_only_in_the_empty_composer_of_that_thread)
         {{0}, "› 1. Yes\n", BLOCKER_DIALOG},
         {{0}, "› \033[2mhint\033[0m\n\n  Side from main\n", BLOCKER_UNREACHABLE},
         {{.has_subagents = true}, empty, BLOCKER_UNREACHABLE},
+        {{.has_subagents = true}, "› \033[2mhint\033[0m\n\n  Main [default]\n", BLOCKER_NONE},
         {{.shared = true}, empty, BLOCKER_UNREACHABLE},
         {{.job = true}, empty, BLOCKER_UNREACHABLE},
     };
@@ -274,6 +298,7 @@ Suite *test_suite(void)
 {
     return SUITE_OF(
         "runtime", claude_is_typed_at_only_where_nothing_can_be_lost_or_decided,
+        a_compact_that_was_cut_short_is_no_draft_to_the_next_one,
         codex_is_typed_at_only_in_the_empty_composer_of_that_thread,
         a_socket_is_used_only_if_that_process_listens_and_is_known_to_accept,
         no_program_is_run_for_a_holder_that_has_ended,
