@@ -67,7 +67,6 @@ say_is() { tick 20s && is "$1" logged say last.status; }
 @test "a say that a reboot overtakes is said in the same conversation" {
     say_waits
     reboot
-    tick 3m
     tick_until is said logged say last.status
     wait_until says 'hello.*now the tests' last_request '.messages | tojson'
 }
