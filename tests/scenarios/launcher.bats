@@ -136,21 +136,24 @@ at_trust_dialog() {
     wait_until says 'Trust this folder' screen "$PANE"
 }
 
-@test "a failed launch's window is not closed if the owner has looked at it and left" {
-    at_trust_dialog
-    attach "$PANE"
-    tmux detach-client -s work
+# Two attempts have fallen due, and the first one's client is still the only one.
+window_stays() {
     tick 121s 121s
     alive "$(agent_pid api)"
     is 2 starts api
 }
 
+@test "a failed launch's window is not closed if the owner has looked at it and left" {
+    at_trust_dialog
+    attach "$PANE"
+    tmux detach-client -s work
+    window_stays
+}
+
 @test "nor if it has been typed into, long after it opened" {
     at_trust_dialog
     touch -a -d '+1 minute' "$(tmux display -p -t "$PANE" '#{pane_tty}')"
-    tick 121s 121s
-    alive "$(agent_pid api)"
-    is 2 starts api
+    window_stays
 }
 
 @test "nor is its pane touched once that runs something else" {
@@ -164,9 +167,7 @@ at_trust_dialog() {
 @test "a failed launch's window is not closed while the owner is at it" {
     at_trust_dialog
     attach "$PANE"
-    tick 121s 121s
-    alive "$(agent_pid api)"
-    is 2 starts api
+    window_stays
     is 0 signals
 }
 
@@ -213,13 +214,6 @@ at_trust_dialog() {
     gone "$first"
 }
 
-# Two attempts have fallen due, and the first one's client is still the only one.
-window_stays() {
-    tick 121s 121s
-    alive "$(agent_pid api)"
-    is 2 starts api
-}
-
 @test "no second window is opened while the first cannot be looked at" {
     at_trust_dialog
     before_tmux capture-pane 1 "rm $SCRATCH/calls; exit 1"
@@ -232,28 +226,28 @@ window_stays() {
     window_stays
 }
 
-# loses_prompt SCRIPT: the launch opens the conversation, and its prompt fares so.
+# The launch opens the conversation, and its prompt is lost.
 loses_prompt() {
-    answers api "$1"
+    answers api @@swallow
     calm
     PANE=$(newest_pane)
     wait_until is 1 wakes api
 }
 
 @test "a window that has its conversation open is kept, even at a dialog" {
-    loses_prompt @@swallow
+    loses_prompt
     tell "$PANE" /model
     window_stays
 }
 
 @test "so is one that shows a composer, though no session is known to be in it" {
-    loses_prompt @@swallow
+    loses_prompt
     wait_until rm "$HOME/.claude/sessions/$(agent_pid api).json"
     window_stays
 }
 
 @test "or a draft" {
-    loses_prompt @@swallow
+    loses_prompt
     draft "$PANE" 'half a thought'
     wait_until rm "$HOME/.claude/sessions/$(agent_pid api).json"
     window_stays
