@@ -153,6 +153,13 @@ static bool can_be_answered(const struct standing *it)
     return asking && !asking->obstacle && !it->control.paused_ms;
 }
 
+/* A sweep that has not yet read the rejection saw only the rejected turn at work. */
+static bool works_since_rejection(const struct standing *it)
+{
+    return it->session->state == SESSION_WORKING && it->wake &&
+           it->session->transcript.rejection.at_ms != it->wake->rejection_mark_ms;
+}
+
 static struct move open_move(const struct standing *it, const struct config *config, int64_t now)
 {
     const struct incident *incident = &it->incident;
@@ -183,7 +190,7 @@ static struct move open_move(const struct standing *it, const struct config *con
     if (entry && (entry->status == STATUS_RESUMED || entry->why == WHY_PROGRESSED ||
                   entry->why == WHY_DECLINED || entry->why == WHY_OPERATOR_STOP))
         return clients(REASON_GOING_ON, now);
-    if (entry && entry->why == WHY_REJECTED && it->session->state != SESSION_WORKING)
+    if (entry && entry->why == WHY_REJECTED && !works_since_rejection(it))
         return withdrawn_move(it, config);
     if (now < going_on_until(it, config))
         return clients(REASON_GOING_ON, going_on_until(it, config));
@@ -226,8 +233,8 @@ static bool complete(const struct context *ctx, struct standing *it)
                   strings_contain(ctx->config.roots[session->runtime], session->root);
     it->restorable =
         session->site.lost && strings_contain(sessions_lost(ctx->db, arena), session->id);
+    it->wake = it->entry ? wake_load(ctx->db, arena, it->entry->wake_id) : NULL;
     if (it->entry && !it->entry->finished_ms) {
-        it->wake = wake_load(ctx->db, arena, it->entry->wake_id);
         it->limited_until_ms =
             account_limit_until(ctx->db, it->entry->root, it->entry->model, ctx->now);
         it->turn_ms = pace_turn_ms(ctx, it->entry);

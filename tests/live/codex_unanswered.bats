@@ -17,8 +17,10 @@ retried_once() {
     is 1 wakes
 }
 
-rejected() {
-    jq -n --arg command "! grep -qF '[rouse:' || { echo 'name a ticket' >&2; exit 2; }" \
+# The hook holds a wake until $SCRATCH/judged is there, and then rejects it.
+wake_meets_hook() {
+    jq -n --arg command "grep -qF '[rouse:' || exit 0
+        until test -e $SCRATCH/judged; do sleep 0.1; done; echo 'name a ticket' >&2; exit 2" \
         '{hooks: {UserPromptSubmit: [{hooks: [{type: "command", $command}]}]}}' >"$ROOT/hooks.json"
     start_codex "$1" --dangerously-bypass-hook-trust
     answers think
@@ -26,6 +28,11 @@ rejected() {
     tick
     read_inbox
     tick 130s
+}
+
+rejected() {
+    touch "$SCRATCH/judged"
+    wake_meets_hook "$1"
     tick_until is gave-up:rejected-by-hook newest .status
     owners_move api "$THREAD" 'the hook said: name a ticket'
 }
@@ -35,3 +42,15 @@ rejected() {
 @test "a wake that a hook rejects is told with the reason on its screen" { rejected alone; }
 
 @test "and on old Codex's" { rejected old; }
+
+@test "a rejection that comes between the sweep and resume-tick is told in that tick" {
+    wake_meets_hook alone
+    tick_until is working view status '.sessions[0].state'
+    touch "$SCRATCH/judged"
+    wait_until is 3 turns
+    wait_until shows_text "$PANE" 'name a ticket'
+    rouse resume-tick
+    rouse notify-flush
+    is gave-up:rejected-by-hook newest .status
+    owners_move api "$THREAD" 'the hook said: name a ticket'
+}

@@ -74,6 +74,22 @@ START_TEST(a_give_up_is_told_though_the_session_looks_busy_or_is_back)
 }
 END_TEST
 
+START_TEST(only_a_turn_after_the_rejected_one_holds_back_the_news_of_a_rejection)
+{
+    struct session session = {.alive = true, .state = SESSION_WORKING, .transcript.line_ms = NOW};
+    const struct entry entry = {.status = STATUS_GAVE_UP, .why = WHY_REJECTED, .finished_ms = NOW};
+    struct standing it = stopped(&session, &entry);
+    ck_assert_int_eq(reason_of(it), REASON_GAVE_UP);
+    it.wake = &(struct wake){.rejection_mark_ms = NOW - HOUR_MS};
+    session.transcript.rejection.at_ms = NOW - HOUR_MS;
+    ck_assert_int_eq(reason_of(it), REASON_GAVE_UP);
+    session.transcript.rejection.at_ms = NOW;
+    ck_assert_int_eq(reason_of(it), REASON_GOING_ON);
+    session.state = SESSION_WAITING;
+    ck_assert_int_eq(reason_of(it), REASON_GAVE_UP);
+}
+END_TEST
+
 START_TEST(a_tidy_exit_waits_to_see_whether_the_machine_is_shutting_down)
 {
     struct session session = {.death = DEATH_ENDED, .loss = {.tidy = true, .alive_ms = NOW}};
@@ -104,6 +120,7 @@ Suite *test_suite(void)
                     a_session_in_a_fresh_turn_is_left_to_answer,
                     an_answer_that_no_sweep_has_seen_yet_is_not_the_owners_move,
                     a_give_up_is_told_though_the_session_looks_busy_or_is_back,
+                    only_a_turn_after_the_rejected_one_holds_back_the_news_of_a_rejection,
                     a_tidy_exit_waits_to_see_whether_the_machine_is_shutting_down,
                     an_unarmed_rouse_promises_no_time_and_offers_no_requeue);
 }
