@@ -233,7 +233,8 @@ static bool complete(const struct context *ctx, struct standing *it)
                   strings_contain(ctx->config.roots[session->runtime], session->root);
     it->restorable =
         session->site.lost && strings_contain(sessions_lost(ctx->db, arena), session->id);
-    it->wake = it->entry ? wake_load(ctx->db, arena, it->entry->wake_id) : NULL;
+    if (it->entry && !it->incident.ended_ms)
+        it->wake = wake_load(ctx->db, arena, it->entry->wake_id);
     if (it->entry && !it->entry->finished_ms) {
         it->limited_until_ms =
             account_limit_until(ctx->db, it->entry->root, it->entry->model, ctx->now);

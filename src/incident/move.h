@@ -44,7 +44,7 @@ struct standing {
     struct incident incident;
     const struct session *session;
     const struct entry *entry; /* see incident_entry; may be NULL */
-    const struct wake *wake;   /* that entry's latest; may be NULL */
+    const struct wake *wake;   /* that entry's latest, while the incident is open; may be NULL */
     struct control control;
     int64_t limited_until_ms; /* its account's */
     int64_t turn_ms;          /* see pace_turn_ms */
