@@ -108,6 +108,7 @@ stall_goal() {
 }
 
 @test "a page that is out of date says from when, in its banner, heading and tab" {
+    TZ=UTC
     set_clock "$(date -ud '2030-01-07 17:01' +%s000)"
     tick
     advance 176m
@@ -174,7 +175,7 @@ stall_goal() {
 }
 
 @test "every time is in the machine's zone, which is named to a browser in another" {
-    ROUSE_ENV=('TZ=CET-1CEST,M3.5.0,M10.5.0/3')
+    TZ=CET-1CEST,M3.5.0,M10.5.0/3
     set_clock "$(date -ud '2030-03-31 00:30' +%s000)"
     tick
     advance 2h

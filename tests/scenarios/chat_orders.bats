@@ -228,9 +228,8 @@ orders() {
 }
 
 @test "in quiet hours a command still gets its reply, and news still waits" {
-    set_clock "$(date -u -d 'tomorrow 03:00' +%s000)"
+    set_clock "$(date -d 'tomorrow 03:00' +%s000)"
     configure '.monitoring.reapNotify.quietHours = {start: "22:00", end: "07:00"}'
-    ROUSE_ENV=(TZ=UTC)
     lose api
     says 'Needs you' orders /status
     is 1 chat length

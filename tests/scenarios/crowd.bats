@@ -48,8 +48,8 @@ reset_passes() { tick 22h 3m; }
     set_clock "$(now_ms)"
     for n in {1..6}; do start_agent "p$n" 'work @@5h:3600'; done
     tick
-    due=$(queue '.entries[0].dueMs / 1000 | strftime("%H:%M")')
-    last=$(queue '.entries | map(.expectedMs) | max / 1000 | strftime("%H:%M")')
+    due=$(hour_of "$(queue '.entries[0].dueMs')")
+    last=$(hour_of "$(queue '.entries | map(.expectedMs) | max')")
     [[ $due != "$last" ]]
     says "Resuming in turn, from (... )?$due to (... )?$last" inbox '.[].text'
     is 1 inbox 'map(.text | match("hit their"; "g")) | length'

@@ -304,9 +304,7 @@ pings() { requests 'map(select(.service == "heartbeat")) | length'; }
 }
 
 @test "quiet hours hold a message that was written before them" {
-    set_clock "$(date -ud '21:59:50' +%s000)"
-    # shellcheck disable=SC2034 # program reads it
-    ROUSE_ENV=(TZ=UTC)
+    set_clock "$(date -d '21:59:50' +%s000)"
     configure '.monitoring.reapNotify.quietHours = {start: "22:00", end: "07:00"}'
     posted_topic api webhook
     responds webhook drop ok

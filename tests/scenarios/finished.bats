@@ -161,7 +161,6 @@ working() {
     is 0 logged finished
 
     configure '.monitoring.reapNotify.quietHours = {start: "00:00", end: "23:59"}'
-    ROUSE_ENV=(TZ="XST$(date -u +%H)")
     begins 1
     advance 20m
     ends 1 'Shall I?'

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The assertions of tests/support/rouse.bash: one that cannot fail would hide any fault.
+# The helpers of tests/support/rouse.bash. An assertion that cannot fail would hide any fault.
 
 load ../support/rouse
 
@@ -24,4 +24,13 @@ load ../support/rouse
 
 @test "a pattern matches characters, not bytes, in any locale" {
     LC_ALL=C says '^a.b$' echo 'a❯b'
+}
+
+@test "whenever and wherever a test is run, it begins in the hour after 06:00" {
+    local second
+    for ((second = 1798675200; second < 1798761600; second += 1800)); do
+        is 06 env TZ="$(morning_zone "$second")" date -d "@$second" +%H
+    done
+    says '^0(6|7:00)' hour_of "$(now_ms)"
+    says '^0(6|7:00)' bare date +%H:%M
 }

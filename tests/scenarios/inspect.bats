@@ -11,7 +11,7 @@ verdict() {
 }
 
 @test "each real transcript gets its verdict" {
-    ROUSE_ENV=(TZ=UTC)
+    TZ=UTC
     for file in "$SAMPLES"/*.jsonl; do
         echo "$(basename "$file" .jsonl) $(verdict "$file")"
     done | sort >"$SCRATCH/verdicts"
@@ -30,7 +30,7 @@ verdict() {
 }
 
 @test "for people it says what happened and when it lifts, in local time" {
-    ROUSE_ENV=(TZ=Asia/Tokyo)
+    TZ=Asia/Tokyo
     set_clock 1798216700000
     run -0 rouse inspect "$SAMPLES/claude-wall-7d.jsonl"
     [[ $output == *"state    mute"*"rate_limit (HTTP 429)"*"resets   Tue 12:57"*"remedy   wait"* ]]
@@ -55,7 +55,8 @@ verdict() {
 }
 
 @test "a sweep reads a reset that names no zone in the TZ that the client was started with" {
-    set_clock 1773144000000 # noon, UTC
+    TZ=UTC
+    set_clock 1773144000000 # noon
     thread 1
     HOLDER_ENV=(TZ=Asia/Tokyo)
     hold write 1

@@ -12,11 +12,11 @@ headline() { inbox "$1 | .text | split(\"\n\")[0]"; }
 
 @test "a limit says who, what and when, in local time, with the host, and makes no sound" {
     arm
-    ROUSE_ENV=(TZ=XST-5:30)
+    TZ=XST-5:30
     start_agent api 'work @@5h:3000'
     tick
     local due
-    due=$(TZ=XST-5:30 date -d "@$(($(entry .dueMs) / 1000))" +%H:%M)
+    due=$(hour_of "$(entry .dueMs)")
     says "^api hit its 5-hour limit\. Resuming at (... )?$due\.$" headline first
     says " on $HOSTNAME$" inbox first.text
     is false inbox first.loud
@@ -162,7 +162,7 @@ headline() { inbox "$1 | .text | split(\"\n\")[0]"; }
 }
 
 @test "quiet hours hold even a mid-work kill, across midnight and a change of the clocks" {
-    ROUSE_ENV=('TZ=CET-1CEST,M3.5.0,M10.5.0/3')
+    TZ=CET-1CEST,M3.5.0,M10.5.0/3
     configure '.monitoring.reapNotify.quietHours = {start: "22:00", end: "07:00"}'
     set_clock "$(date -d '2026-10-24 23:00 +0200' +%s000)"
     lose api
@@ -186,7 +186,7 @@ headline() { inbox "$1 | .text | split(\"\n\")[0]"; }
 }
 
 @test "the digest comes once a day, at its time" {
-    ROUSE_ENV=(TZ=UTC)
+    TZ=UTC
     configure '.digestAt = "08:00"'
     set_clock "$(date -d '2026-07-01 15:00 UTC' +%s000)"
     tick 0s 1019m

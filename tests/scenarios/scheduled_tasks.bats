@@ -14,7 +14,7 @@ next_run() { view status '.sessions[0].nextRunMs'; }
 @test "a task keeps a session from the reaper until it is deleted, and status shows its next run" {
     start_agent api 'work @@cron:72000'
     tick
-    says "idle .*next scheduled run at .*$(date -ud "@$(($(next_run) / 1000))" +%H:%M)" rouse status
+    says "idle .*next scheduled run at .*$(hour_of "$(next_run)")" rouse status
     (($(next_run) - $(now_ms) > 71000000))
     pressure moderate
     tick 10h 2m 2m

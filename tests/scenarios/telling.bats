@@ -7,10 +7,7 @@ load ../support/incidents
 setup() {
     agent_setup
     arm
-    ROUSE_ENV=(TZ=UTC)
 }
-
-hour_of() { date -ud "@$(($1 / 1000))" +%H:%M; }
 
 @test "a second session's prompt in one peer is told at once" {
     start_agent api 'work @@perm'

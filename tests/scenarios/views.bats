@@ -90,6 +90,7 @@ except OSError:
 }
 
 @test "a quiet tick rewrites only what shows that it ran, and a lost report comes back" {
+    TZ=UTC
     set_clock 1800000000000
     tick
     fits snapshot "$STATE/reports/snapshot.json"

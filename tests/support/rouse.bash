@@ -5,6 +5,8 @@
 #   $SCRATCH $HOME $PROJECT   the folder, a home in it, and ~/api, a folder to work in
 #   $STATE $CONFIG $HOST      ROUSE_STATE_DIR, ROUSE_CONFIG and ROUSE_HOST_DIR
 #   $REPO $ROUSE_BIN          the source tree and the programs under test
+#   $TZ                       the zone of all that the test starts, in which it begins at 06:xx.
+#                             A test that sets the clock to a date of its own sets this too
 #
 #   bare [VAR=x] COMMAND...   run with cron's environment, and $SCRATCH/bin first on its PATH
 #   program NAME ARG...       run a built program that way, on the scratch state and the clock
@@ -21,6 +23,7 @@
 #   configure FILTER [ARG...] edit the config with jq: configure '.watchAll = true'
 #   advance 90s|5m|2h|1d      move the running clock (-5m moves it back);  now_ms  reads it
 #   set_clock MS              stop the clock at that time; `advance` still moves it
+#   hour_of MS                that time as HH:MM, in the test's zone
 #   pressure LEVEL            normal, moderate or critical;  memory TOTAL_MB AVAILABLE_MB;  psi AVG60
 #   calm                      the three quiet minutes that a launch waits for
 #   oom_kill                  count one more kill by the kernel;  new_boot  changes the boot id
@@ -49,7 +52,8 @@ teardown() { rig_teardown; }
 rig_setup() {
     # Not $TMPDIR: the path of a socket must be short.
     SCRATCH=$(mktemp -d /tmp/rouse.XXXXXX)
-    export HOME=$SCRATCH/home
+    export HOME=$SCRATCH/home TZ
+    TZ=$(morning_zone "$EPOCHSECONDS")
     unset TMUX TMUX_PANE
     PROJECT=$HOME/api STATE=$SCRATCH/state CONFIG=$SCRATCH/config.json HOST=$SCRATCH/host
     ROUSE_ENV=()
@@ -65,6 +69,10 @@ rig_setup() {
     psi 0.00
     new_boot
 }
+
+# rouse words a time by whether it is today, so midnight has to fall at the same point of a test on
+# every run. The Etc zones count hours to the west.
+morning_zone() { printf 'Etc/GMT%+d\n' $((($1 / 3600 + 5) % 24 - 11)); }
 
 rig_teardown() {
     [[ -d ${SCRATCH:-} ]] || return 0
@@ -101,7 +109,8 @@ describe_failure() {
 become_bare() {
     local reports="log_path=$SCRATCH/sanitizer"
     exec env -i HOME="$SCRATCH/home" PATH="$SCRATCH/bin:/usr/bin:/bin" SHELL=/bin/sh \
-        TMUX_TMPDIR="$SCRATCH" ASAN_OPTIONS="$reports" UBSAN_OPTIONS="$reports" "$@" 3>&- 4>&-
+        ${TZ:+TZ="$TZ"} TMUX_TMPDIR="$SCRATCH" ASAN_OPTIONS="$reports" UBSAN_OPTIONS="$reports" \
+        "$@" 3>&- 4>&-
 }
 
 bare() { (become_bare "$@"); }
@@ -175,6 +184,8 @@ now_ms() {
 set_clock() {
     echo "$1" >"$SCRATCH/clock.new" && mv "$SCRATCH/clock.new" "$SCRATCH/clock"
 }
+
+hour_of() { date -d "@$(($1 / 1000))" +%H:%M; }
 
 advance() {
     local clock

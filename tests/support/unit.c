@@ -16,6 +16,7 @@ Suite *unit_suite(const char *name, const TTest *const *tests)
 int main(void)
 {
     setlocale(LC_CTYPE, "C.UTF-8");
+    setenv("TZ", "UTC", 1);
     /* Check's own limit of 4 s is too short for a sanitized build on a busy machine. */
     setenv("CK_DEFAULT_TIMEOUT", "400", 0);
 

@@ -1,5 +1,5 @@
 /* Each tests/unit/<topic>_test.c defines test_suite() and becomes a program of its own. It runs
- * from the top of the source tree, in a UTF-8 locale, with each test in a child process. */
+ * from the top of the source tree, in UTC and a UTF-8 locale, with each test in a child process. */
 #ifndef TESTS_UNIT_H
 #define TESTS_UNIT_H
 

@@ -1,8 +1,6 @@
 #include "support/transcripts.h"
 #include "support/unit.h"
 
-#include <stdlib.h>
-
 #define WINDOW(percent, minutes, resets) \
     "{'used_percent':" #percent ",'window_minutes':" #minutes ",'resets_at':" #resets "}"
 #define CALM "'primary':" WINDOW(12.0, 300, 1773151200)
@@ -133,7 +131,6 @@ END_TEST
 
 START_TEST(the_last_exhausted_window_to_lift_gives_the_reset)
 {
-    setenv("TZ", "UTC", 1);
     second_turn(FULL ",'secondary':" WINDOW(100, 10080, 1773316800) ",'plan_type':'plus'");
     usage(100, BLANK);
     event("task_complete", SILENT ",'completed_at':1773144005");
@@ -205,7 +202,6 @@ END_TEST
 
 START_TEST(a_window_beats_the_prose_which_is_in_the_clients_zone)
 {
-    setenv("TZ", "UTC", 1);
     second_turn(CALM);
     struct refusal got = fail_with("'usage_limit_exceeded'", "or try again at 3:00 PM.").refusal;
     ck_assert(got.resets_ms == NOON_MS + 3 * HOUR_MS && got.reset_source == RESET_TEXT);
@@ -241,7 +237,6 @@ START_TEST(a_nearly_full_window_gives_the_reset_unless_the_error_states_another)
         {"'primary':" WINDOW(98, 300, 1773151200) ",'secondary':" WINDOW(99, 10080, 1773316800),
          "try again at 2:00 PM.", TWO_PM_MS},
     };
-    setenv("TZ", "UTC", 1);
     for (size_t i = 0; i < COUNT_OF(turns); i++) {
         second_turn(turns[i].limits);
         usage(100, BLANK);

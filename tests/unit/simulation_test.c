@@ -194,7 +194,6 @@ START_TEST(every_night_keeps_the_four_promises)
     if (getenv("NIGHTS"))
         ck_assert(text_to_int(getenv("NIGHTS"), &nights));
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
-    setenv("TZ", "UTC0", 1);
     world = (struct world){.now = DUSK_MS, .available_kb = TOTAL_KB, .ctx.state_dir = "/sim/state"};
     world.ctx.db = db_open(&world.arena, ":memory:", DB_CREATE, &err);
     ck_assert_ptr_nonnull(world.ctx.db);

@@ -74,8 +74,6 @@ START_TEST(cron_expressions_give_their_next_minute)
         {"0 0 * * MON", 0},
         {NULL, 0},
     };
-    setenv("TZ", "UTC", 1);
-    tzset();
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         ck_assert_msg(cron_next(cases[i].cron, NOON_MS) == cases[i].next_ms, "case %zu", i);
     setenv("TZ", "Europe/Berlin", 1);

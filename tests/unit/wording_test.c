@@ -730,7 +730,6 @@ START_TEST(every_kind_of_message_reads_as_in_the_golden_file)
     /* No message is written for these. */
     const int64_t unspoken = 1 << REASON_GOING_ON | 1 << REASON_MAYBE_SHUTDOWN;
     struct error err;
-    setenv("TZ", "UTC", 1);
     setenv("HOME", "/home/dev", 1);
     unsetenv("CLAUDE_CONFIG_DIR");
     unsetenv("CODEX_HOME");
