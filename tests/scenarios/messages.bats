@@ -12,8 +12,8 @@ headline() { inbox "$1 | .text | split(\"\n\")[0]"; }
 
 @test "a limit says who, what and when, in local time, with the host, and makes no sound" {
     arm
-    TZ=XST-5:30
     start_agent api 'work @@5h:3000'
+    TZ=XST-5:30 # not the client's
     tick
     local due
     due=$(hour_of "$(entry .dueMs)")
@@ -162,7 +162,7 @@ headline() { inbox "$1 | .text | split(\"\n\")[0]"; }
 }
 
 @test "quiet hours hold even a mid-work kill, across midnight and a change of the clocks" {
-    TZ=CET-1CEST,M3.5.0,M10.5.0/3
+    ROUSE_ENV=('TZ=CET-1CEST,M3.5.0,M10.5.0/3') # not the client's
     configure '.monitoring.reapNotify.quietHours = {start: "22:00", end: "07:00"}'
     set_clock "$(date -d '2026-10-24 23:00 +0200' +%s000)"
     lose api
