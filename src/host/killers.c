@@ -5,11 +5,6 @@
 #include "base/json.h"
 #include "host/child.h"
 #include "host/gauge.h"
-#include "host/tmux.h"
-
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define JOURNAL_TIMEOUT_MS (5 * SECOND_MS)
 #define SYSTEMD_TIMEOUT_MS (2 * SECOND_MS)
@@ -136,46 +131,6 @@ struct killers killers_running(struct arena *arena, const char *host_dir, struct
             runs(arena, host_dir, all, "earlyoom") || runs(arena, host_dir, all, "nohang"),
         .of_units = runs(arena, host_dir, all, "systemd-oomd"),
     };
-}
-
-static bool is_pane(struct processes all, dev_t terminal)
-{
-    LIST_EACH (server, all) {
-        if (!process_is_tmux_server(server))
-            continue;
-        LIST_EACH (child, all) {
-            if (child->parent == server->id.pid && child->terminal == (int64_t)terminal)
-                return true;
-        }
-    }
-    return false;
-}
-
-/* A terminal belongs to whoever is logged in at it, and reading a key sets its access time. */
-static int64_t last_key_ms(struct arena *arena, struct processes all, const char *folder,
-                           const char *prefix)
-{
-    struct strings names = {0};
-    struct error ignored;
-    int64_t last = 0;
-    if (!folder_list(arena, folder, &names, &ignored))
-        return 0;
-    LIST_EACH (name, names) {
-        struct stat info;
-        bool numbered = text_starts(*name, prefix) && strpbrk(*name, "0123456789");
-        if (numbered && stat(path_join(arena, folder, *name), &info) == 0 &&
-            info.st_uid == geteuid() && info.st_atime > last && !is_pane(all, info.st_rdev))
-            last = info.st_atime;
-    }
-    return last * SECOND_MS;
-}
-
-int64_t keyboard_used_ms(struct arena *arena, const char *host_dir, struct processes all)
-{
-    const char *devices = host_dir ? path_join(arena, host_dir, "dev") : "/dev";
-    int64_t console = last_key_ms(arena, all, devices, "tty");
-    int64_t window = last_key_ms(arena, all, path_join(arena, devices, "pts"), "");
-    return console > window ? console : window;
 }
 
 bool shutdown_may_be_under_way(struct arena *arena, const char *host_dir)

@@ -2,8 +2,8 @@
  * What ends processes when memory is short, and whether the owner could have done it instead.
  *
  * Under a host_dir, the journal is the file `journal`, in the form of `journalctl -o json`; a
- * killer runs if `cgroup/system.slice` has a folder for its service; terminals are files in
- * `dev/pts`; the file `system-state` holds what `systemctl is-system-running` prints.
+ * killer runs if `cgroup/system.slice` has a folder for its service; the file
+ * `system-state` holds what `systemctl is-system-running` prints.
  */
 #pragma once
 
@@ -48,17 +48,10 @@ struct killers {
     bool of_units;     /* systemd-oomd sends SIGKILL to a whole cgroup */
 };
 
-/* `all` for the next two. Empty under a host_dir, which the real machine must not sway. */
+/* Empty under a host_dir, which the real machine must not sway. */
 struct processes killers_list_processes(struct arena *arena, const char *host_dir);
 
 struct killers killers_running(struct arena *arena, const char *host_dir, struct processes all);
-
-/*
- * When one of the owner's open terminals last had a key, by the real clock and up to 8 s early; 0
- * if there is none. tmux's panes are left out, as rouse types there too and the owner's keys reach
- * them through another terminal. A desktop's keyboard and `ssh host command` are not seen.
- */
-int64_t keyboard_used_ms(struct arena *arena, const char *host_dir, struct processes all);
 
 /* Whether systemd is stopping the machine, or does not say. It may start systemctl. */
 bool shutdown_may_be_under_way(struct arena *arena, const char *host_dir);

@@ -277,7 +277,7 @@ bool processes_list(struct arena *arena, struct processes *all, struct error *er
     return ok;
 }
 
-static const struct process_info *processes_find(struct processes all, int64_t pid)
+const struct process_info *processes_find(struct processes all, int64_t pid)
 {
     LIST_EACH (info, all) {
         if (info->id.pid == pid)

@@ -90,6 +90,9 @@ int64_t process_anonymous_kb(int64_t pid);
 /* Every process on the machine. */
 bool processes_list(struct arena *arena, struct processes *all, struct error *err);
 
+/* NULL if it is not among them. */
+const struct process_info *processes_find(struct processes all, int64_t pid);
+
 struct pids {
     int64_t *items;
     size_t count;

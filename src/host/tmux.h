@@ -5,6 +5,7 @@
 #pragma once
 
 #include "host/process.h"
+#include "host/terminals.h"
 
 struct pane {
     const char *socket; /* NULL: not in tmux */
@@ -22,9 +23,6 @@ bool pane_of_process(struct arena *arena, int64_t pid, struct pane *pane, struct
 
 /* What the owner types to see the pane, or its server if it has no id. */
 const char *pane_show_command(struct arena *arena, const struct pane *pane);
-
-/* The kernel moves a terminal's access time only in steps of this. */
-#define TERMINAL_CLOCK_MS INT64_C(8000)
 
 struct pane_view {
     bool holds_process; /* the process runs on this pane's terminal */

@@ -1,6 +1,7 @@
 #include "session/machine.h"
 
 #include "base/clock.h"
+#include "host/terminals.h"
 
 #include <stdlib.h>
 

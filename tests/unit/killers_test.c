@@ -1,5 +1,6 @@
 /* The rows are those that systemd 257 and earlyoom 1.8 wrote on Debian 13, with fewer fields. */
 #include "host/killers.h"
+#include "host/terminals.h"
 #include "support/scratch.h"
 #include "support/unit.h"
 
