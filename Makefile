@@ -9,7 +9,7 @@ COMPILE_FLAGS = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DROUSE_VERSION='"
 	-Isrc -I$(BUILD)/gen $(WARNINGS)
 LIBS = -Wl,--as-needed -lsqlite3 -lrt -pthread
 
-SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c))
+SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c src/*/*/*/*.c))
 MAINS := $(wildcard bin/*.c)
 PROGRAMS := $(MAINS:bin/%.c=$(BIN)/%)
 LIBRARY := $(BUILD)/librouse.a

@@ -1,5 +1,6 @@
 # Checks that only act/ does anything to a session. Its keys reach a pane through the speaking
-# functions of a runtime, which the files named below implement.
+# functions of a runtime, which the files named below implement, and which
+# opencode's table passes on to those of the session's version.
 FNR == 1 {
     split(FILENAME, parts, "/")
     folder = parts[2]
@@ -14,9 +15,9 @@ function refuse_unless(allowed, pattern, what) {
 }
 
 {
-    speaking = "(nudge|submit_line|answer|steer_goal|interrupt|compact|close_menu)"
-    refuse_unless(FILENAME ~ /runtime\.h$/,
-                  "(->|\\.)" speaking "\\(|runtime(_of\\(.*\\))?->" speaking "([^_a-z]|$)",
+    speaking = "(nudge|submit_line|answer|steer|make_way)"
+    refuse_unless(FILENAME ~ /runtime\.h$/ || FILENAME ~ /opencode\/opencode\.c$/,
+                  "(->|\\.)" speaking "\\(|runtime(_of\\(.*\\))?->(screen\\.|goals->)?" speaking "([^_a-z]|$)",
                   "use a runtime's speaking functions")
     refuse_unless(folder == "runtime", "#include \"runtime/[a-z]+/", "reach past the runtime table")
     refuse_unless(folder == "host" || speaks,

@@ -38,26 +38,25 @@ bool deed_do(const struct context *ctx, struct arena *arena, const struct deed *
     const char *line =
         deed->request->act == ACT_SAY ? instruction_line(arena, instruction) : attempt->line;
     if (probe->unsent)
-        return runtime->submit_line(arena, target, line, err);
+        return runtime->screen.submit_line(arena, target, line, err);
     switch (deed->request->act) {
     case ACT_WAKE:
     case ACT_SAY:
         return runtime->nudge(arena, target, probe->route, line, err);
     case ACT_GOAL_WAKE:
     case ACT_GOAL:
-        return runtime->steer_goal(arena, target, probe->route, attempt->verb, err);
+        return runtime->goals->steer(arena, target, probe->route, attempt->verb, err);
     case ACT_ANSWER:
         return runtime->answer(arena, target, &probe->asking, &instruction->answer, err);
     case ACT_INTERRUPT:
-        if (!runtime->interrupt(arena, target, probe->route, err))
+        if (!runtime->make_way(arena, target, probe->route, INPUT_INTERRUPT, err))
             return false;
         await_interruption(ctx, arena, session->id);
         return true;
     case ACT_COMPACT:
-        return runtime->compact(arena, target, probe->route, err);
+        return runtime->make_way(arena, target, probe->route, INPUT_COMPACT, err);
     case ACT_CLOSE_MENU:
-        return runtime->close_menu(arena, target) != SCREEN_UNKNOWN ||
-               fail(err, EX_REFUSED, "its limit menu did not close");
+        return runtime->make_way(arena, target, ROUTE_PASTE, INPUT_MENU, err);
     case ACT_LAUNCH:
     case ACT_REOPEN:
         return window_open(ctx, arena, session, attempt->token, err);

@@ -96,7 +96,7 @@ static void read_say(struct inquiry *it)
     if (it->effect.arrived || !seen->live || !attempt_is_overdue(it->attempt, it->ctx->now))
         return;
     if (observation_target(it->arena, seen, &target, &ignored) &&
-        it->runtime->holds_line(it->arena, &target, instruction_line(it->arena, say)))
+        it->runtime->screen.holds_line(it->arena, &target, instruction_line(it->arena, say)))
         it->sequel.missing = FAILURE_IN_COMPOSER;
     else
         it->effect.may_be_late = it->attempt->sent || seen->turn == TURN_WORKING;

@@ -77,6 +77,7 @@ static struct launch_plan plan_of(const struct context *ctx, const struct attemp
     struct launch_request request = {
         .session = &seen->session,
         .peer = seen->peer,
+        .absence = launch_absence(ctx, arena, seen->account, &seen->session),
         .imminent = true,
         .prompt = attempt->line,
         .inherited = STRINGS(arena, text_format(arena, "PWD=%s", seen->session.cwd))};

@@ -74,7 +74,7 @@ static bool is_in_composer(const struct probing *it, const struct attempt *earli
     bool stopped_short = !earlier->sent && !earlier->delivered_ms;
     bool given_back = text_equal(line, it->seen->session.transcript.rejection.line);
     return line && it->probe->target.view && (stopped_short || given_back) &&
-           it->runtime->holds_line(it->arena, &it->probe->target, line);
+           it->runtime->screen.holds_line(it->arena, &it->probe->target, line);
 }
 
 /* Its window has opened, and has had no prompt. */
@@ -140,10 +140,11 @@ static bool probe_prompt(const struct probing *it, struct error *err)
 static bool probe_start(const struct probing *it, struct error *err)
 {
     const struct observation *seen = it->seen;
-    struct launch_request request = {.session = &seen->session,
-                                     .peer = seen->peer,
-                                     .profile = &it->actor->profile,
-                                     .account = seen->account};
+    struct launch_request request = {
+        .session = &seen->session,
+        .peer = seen->peer,
+        .profile = &it->actor->profile,
+        .absence = launch_absence(it->ctx, it->arena, seen->account, &seen->session)};
     struct launch_site site;
     if (!launch_site_find(it->ctx, it->arena, &seen->session, &site, err) ||
         !launch_foresee(it->ctx, it->arena, request, &it->probe->plan, err))
@@ -172,7 +173,7 @@ static bool probe_screen(const struct probing *it, struct error *err)
     if (!find_target(it, err))
         return false;
     if (probe->target.view)
-        probe->screen = it->runtime->read_screen(it->arena, probe->target.view);
+        probe->screen = it->runtime->screen.read(it->arena, probe->target.view);
     /* A headless run has no composer, so there is no screen to recognise and no draft to lose. */
     enum guard guard =
         guard_of_screen(probe->target.view, it->seen->session.job ? SCREEN_READY : probe->screen);

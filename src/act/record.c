@@ -46,12 +46,11 @@ static struct attempt *attempt_for(const struct context *ctx, struct arena *aren
 
 static struct start start_of(const struct deed *deed)
 {
-    const struct session *session = &deed->subject->seen.session;
     const struct entry *entry = deed->subject->entry;
     return (struct start){
         .lost_settings = deed->probe->plan.lost_settings,
         .windowless = deed->probe->plan.windowless,
-        .line_follows = entry && runtime_of(session->runtime)->window_drops_prompt && !session->job,
+        .line_follows = entry && deed->probe->plan.line_follows,
         .revival = entry && entry->cause == CAUSE_REAP,
     };
 }

@@ -5,7 +5,6 @@
 #include "act/kill.h"
 #include "act/record.h"
 #include "act/window.h"
-#include "base/secrets.h"
 #include "incident/queue.h"
 
 /* Longer than the owner counts as present after a key. */
@@ -98,13 +97,12 @@ static void note_done(const struct settling *it)
 static const char *rejection_reason(struct arena *arena, const struct observation *seen)
 {
     const struct runtime *runtime = runtime_of(seen->session.runtime);
+    struct transcript transcript = seen->session.transcript;
     struct target target;
     struct error ignored;
-    if (runtime->read_rejection && seen->live &&
-        observation_target(arena, seen, &target, &ignored) && target.view)
-        return secrets_remove(arena, runtime->read_rejection(arena, target.view),
-                              (struct strings){0});
-    return seen->session.transcript.rejection.reason;
+    if (runtime->screen.look && seen->live && observation_target(arena, seen, &target, &ignored))
+        runtime->screen.look(arena, &target, &transcript);
+    return transcript.rejection.reason;
 }
 
 static void note_rejection(const struct settling *it)

@@ -95,7 +95,7 @@ struct window window_look(struct arena *arena, struct census census, const struc
     }
     if (view.dead)
         return (struct window){WINDOW_DEAD, gist(arena, launch, &view)};
-    enum screen screen = runtime->read_screen(arena, &view);
+    enum screen screen = runtime->screen.read(arena, &view);
     if (screen == SCREEN_READY || screen == SCREEN_DRAFT || screen == SCREEN_LIMIT_MENU)
         return (struct window){.state = WINDOW_IN_USE};
     return (struct window){may_be_in_use(census, &view, launch) ? WINDOW_IN_USE : WINDOW_STARTING,

@@ -113,7 +113,11 @@ static bool check_launch(struct checkup *checkup, const struct session *session,
 static bool check_reach(struct checkup *checkup, const struct session *session)
 {
     bool outside = !session->job && !session->live.pane.socket;
-    if (session->live.shared && !runtime_of(session->runtime)->daemon_start)
+    const char *opt_out =
+        session->live.in_service ? runtime_of(session->runtime)->service->opt_out : NULL;
+    if (session->live.in_service && !opt_out)
+        return true;
+    if (session->live.shared && !opt_out)
         warn_either(
             checkup, session,
             (struct phrase){"shares its process with other sessions, so rouse cannot reap it",
@@ -126,7 +130,7 @@ static bool check_reach(struct checkup *checkup, const struct session *session)
                 "runs under the shared daemon, so rouse cannot reap it or see how it was started",
                 "run under the shared daemon, so rouse cannot reap them or see how they were "
                 "started"},
-            "start codex with --no-daemon");
+            opt_out);
     else if (outside)
         warn_either(
             checkup, session,

@@ -65,6 +65,9 @@ static bool is_delivered(const struct attempt *wake, const struct situation *sit
         return true;
     if (wake->act == ACT_GOAL_WAKE)
         return situation->goal_updated_ms != wake->before.goal_ms;
+    /* A client that goes on with the turn by itself, as it starts, is sent no line on top. */
+    if (wake->act == ACT_LAUNCH && situation->transcript->resumed_ms > wake->before.line_ms)
+        return true;
     return text_equal(situation->transcript->token, wake->token);
 }
 

@@ -135,7 +135,7 @@ struct situation situation_of(const struct context *ctx, struct arena *arena, st
                          : seen->turn == TURN_WORKING || awaited_work(seen) == WAIT_HOOK,
         .stuck = wait_is_stuck(wait_of(&wait)),
         .needs_compacting = live && seen->turn == TURN_MUTE && refusal->context_full &&
-                            !refusal->compacted && runtime_compacts(runtime_of(session->runtime)),
+                            !refusal->compacted && runtime_of(session->runtime)->compacts,
         .interrupted = turn_cut && !cut_by_rouse && !seen->turn_is_inherited &&
                        has_had_a_turn(incident, &session->transcript, wake),
         .declined =

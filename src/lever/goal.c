@@ -89,7 +89,7 @@ static const struct session *choose(const struct context *ctx, const char *name,
         bool has_goal = account && session->alive && goals_find(account->goals, *id);
         if (has_goal)
             LIST_ADD(ctx->arena, &with_goal, *id);
-        if (has_goal || (session && (!chosen || !runtime_of(chosen->runtime)->read_goals)))
+        if (has_goal || (session && (!chosen || !runtime_of(chosen->runtime)->goals)))
             chosen = session;
     }
     if (with_goal.count > 1)
@@ -105,7 +105,7 @@ bool lever_goal(struct context *ctx, const struct order *order, struct error *er
     const struct session *session = sweep_now(ctx, err) ? choose(ctx, order->target, err) : NULL;
     if (!session)
         return false;
-    if (!runtime_of(session->runtime)->read_goals) {
+    if (!runtime_of(session->runtime)->goals) {
         order_reply(order, "unsupported: %s sessions have no goals",
                     runtime_names[session->runtime]);
         return fail(err, EX_REFUSED, "%s", "");

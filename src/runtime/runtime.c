@@ -27,6 +27,7 @@ static const struct field fields[] = {
     FIELD(struct live, on_terminal),
     FIELD(struct live, job),
     FIELD(struct live, shared),
+    FIELD(struct live, in_service),
     FIELD(struct live, superseded),
     FIELD(struct live, contested),
     FIELD(struct live, has_subagents),

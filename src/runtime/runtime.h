@@ -37,6 +37,8 @@ struct live {
     bool on_terminal;
     bool job;        /* a headless run */
     bool shared;     /* the process is a daemon that holds other sessions too */
+    bool in_service; /* that is the client's own service, whose windows only show its sessions */
+    bool needs_look; /* its window shows something that matters and is not recorded: see `look` */
     bool superseded; /* the process still holds it, but has moved on, or another has taken over */
     bool contested;  /* another has opened it since, so a prompt here would go unseen there */
     bool has_subagents; /* the process holds their threads too, and its pane may be showing one */
@@ -100,18 +102,30 @@ struct live_query {
     struct lives last; /* those with a memo, as the last sweep saw them */
 };
 
-/* A session that no process is known to hold. */
-struct absence {
-    const char *root, *session_id, *cwd;
-    int64_t since_ms; /* by the real clock */
-};
-
 /* What a process that has ended left behind. */
 enum exit_sign {
     EXIT_SIGN_CLEAN,     /* it cleaned up, so it was asked to go */
     EXIT_SIGN_KILLED,    /* what only a SIGKILL or a crash leaves */
     EXIT_SIGN_AMBIGUOUS, /* what closing its terminal leaves as well */
     EXIT_SIGN_UNKNOWN    /* this client leaves nothing either way */
+};
+
+struct exit_query {
+    const char *root, *cwd;
+    const struct live *last_seen;
+    bool unseen; /* it ran between two sweeps, so only its process and pane are this run's */
+    const struct pane_view *view; /* of that pane now, or NULL */
+};
+
+struct exit_traces {
+    enum exit_sign sign;
+    bool orphaned; /* its service died, as against being stopped, and a window waits in `cwd` */
+};
+
+/* When a session last showed life outside its transcript, by the real clock; 0 if it has not. */
+struct stirring {
+    int64_t subagent_ms; /* a subagent wrote */
+    int64_t retry_ms;    /* the client tried a request again */
 };
 
 /* An objective that the client keeps working on by itself. */
@@ -191,8 +205,13 @@ struct target {
         *window; /* the process and pane that show a daemon's thread, if those are known */
 };
 
-/* INPUT_INTERRUPT has a route only if a prompt could follow it. */
-enum input { INPUT_PROMPT, INPUT_GOAL, INPUT_INTERRUPT, INPUT_COMPACT };
+enum input {
+    INPUT_PROMPT,
+    INPUT_GOAL,
+    INPUT_INTERRUPT, /* ends the open turn; it has a route only if a prompt could follow it */
+    INPUT_COMPACT,   /* only for a client that `compacts` */
+    INPUT_MENU       /* closes a SCREEN_LIMIT_MENU, which may hide a draft; it needs no route */
+};
 enum route { ROUTE_NONE, ROUTE_QUEUE, ROUTE_PASTE, ROUTE_SOCKET };
 
 enum blocker {
@@ -209,31 +228,97 @@ struct route_choice {
     enum blocker blocker;
 };
 
-/* What a dead session is to be started with. */
-struct resumption {
-    const char *root;
-    const char *session_id;
-    const struct recipe *recipe;
-    const struct transcript *transcript;
-    bool job;
-    bool own_command;   /* the peer's `command` starts it, so the recipe's flags are left out */
-    bool windowless;    /* the command hands it to the client's service or daemon, and ends */
-    bool locks_writer;  /* the client that ran it kept a marker, as newer versions do */
-    const char *prompt; /* NULL if it is only to be opened */
-    const struct child *client; /* to ask which words it takes; NULL if it may not be run */
+/* What else is known of the root of a session that no process is known to hold. */
+struct absence {
+    const struct lives *lives;
+    int64_t since_ms;       /* by the real clock */
+    struct strings stopped; /* the ids of its other sessions that the owner has stopped */
 };
 
+/* What a dead session is to be started with. */
+struct resumption {
+    const char *root, *session_id, *cwd;
+    const struct recipe *recipe;
+    const struct transcript *transcript;
+    struct live last_seen;
+    bool orphaned; /* as its exit_traces said */
+    bool job;
+    bool own_command;   /* the peer's `command` starts it, so the recipe's flags are left out */
+    const char *prompt; /* NULL if it is only to be opened */
+    const struct child *client;    /* to ask which words it takes; NULL if it may not be run */
+    const struct absence *absence; /* NULL unless the start is meant for now */
+};
+
+/* Why a session could not start as it was. Both are clauses; `problem` is NULL if it could. */
+struct obstacle {
+    const char *problem, *cure;
+};
+
+/* Each list is the words after the executable. They grant no more than it last had. */
+struct start_plan {
+    struct obstacle obstacle; /* only an `absence` can show one */
+    struct strings before;    /* a command that must succeed first, or none */
+    struct strings arguments;
+    bool windowless;   /* the command hands the session to the client's service, and ends */
+    bool line_follows; /* it takes no prompt, so that is sent once the session is open */
+};
+
+/* Reading a client's window, and finishing a paste in it. */
+struct runtime_screen {
+    enum screen (*read)(struct arena *, const struct pane_view *);
+    /*
+     * For a paste that was cut short before Enter. holds_line says whether the target's view shows
+     * that line, whole and alone, in this session's own composer. submit_line looks again, and
+     * presses Enter only if it still does; else it fails with EX_REFUSED. A stashed draft stays.
+     */
+    bool (*holds_line)(struct arena *, const struct target *, const char *line);
+    bool (*submit_line)(struct arena *, const struct target *, const char *line, struct error *);
+    /*
+     * Adds to a transcript what the client shows but does not record, and `read` keeps that for as
+     * long as it holds. NULL if it records everything.
+     */
+    void (*look)(struct arena *, const struct target *, struct transcript *);
+};
+
+/* For a client that works on objectives by itself. */
+struct runtime_goals {
+    /* A store that is not understood fails; none is no goals. */
+    bool (*read)(struct arena *, const char *root, struct goals *, struct error *);
+    /* The line that `steer` pastes. */
+    const char *(*line)(struct arena *, enum goal_verb);
+    /* Success means sent; only `read` shows the effect. */
+    bool (*steer)(struct arena *, const struct target *, enum route, enum goal_verb,
+                  struct error *);
+};
+
+/* For a client whose sessions can be `in_service`. */
+struct runtime_service {
+    /* Whether a pane with that title shows the session with that one. */
+    bool (*titles_window)(struct arena *, const char *pane_title, const char *title,
+                          const char *cwd);
+    const char *opt_out; /* advice on doing without the service; NULL if nothing is gained */
+};
+
+/* Every client fills in every function. `goals` and `service` are NULL for one that has none. */
 struct runtime {
     enum runtime_id id;
-    const char *program;        /* the name of its executable */
-    bool unmentioned_if_absent; /* doctor and scan leave it out on a machine that lacks it */
-    const char *transcripts;    /* the folder in a root that holds its conversations */
+    const char *program;         /* the name of its executable */
+    bool unmentioned_if_absent;  /* doctor and scan leave it out on a machine that lacks it */
+    const char *transcripts;     /* the folder in a root that holds its conversations */
+    const struct format *format; /* NULL unless it reads with runtime/jsonl.h */
+    const char *unguarded_modes; /* patterns of the permission modes in which nothing is asked */
+    bool compacts;               /* a full context stays so until it is told to make room */
+    /* Ctrl+C pauses a goal, and takes back a prompt whose turn has shown no output yet. */
+    bool interrupt_loses_work;
 
     /*
      * Read. A `path` says where one session is kept. The runtime makes it, in find_changes,
      * find_live or find_transcript, and alone interprets it: it need not name a file.
      */
     struct changed_sessions (*find_changes)(struct arena *, const char *root, struct change_query);
+    /* Sets *path, to NULL if the session can no longer be resumed. */
+    bool (*find_transcript)(struct arena *, const char *root, const char *session_id,
+                            const char **path, struct error *);
     /* False only if the session is known to be as it was when `read` gave that modified_ms. */
     bool (*has_changed)(const char *path, int64_t modified_ms);
     /* False for NULL, and for a session that is put away, say compressed: what was read holds. */
@@ -246,31 +331,12 @@ struct runtime {
      */
     bool (*read)(struct arena *, const char *path, struct transcript *, struct refusals *met,
                  struct error *);
-    const struct format *format; /* NULL unless it reads with runtime/jsonl.h */
-    /* NULL if the client has no goals. A store that is not understood fails; none is no goals. */
-    bool (*read_goals)(struct arena *, const char *root, struct goals *, struct error *);
-    /* When a subagent of that session last wrote, by the real clock, or 0. May be NULL. */
-    int64_t (*subagent_output_ms)(struct arena *, const char *path);
-    /* Likewise its latest retry of a request. NULL unless only a log of the client's shows that. */
-    int64_t (*logged_retry_ms)(struct arena *, const char *root, const char *session_id);
 
-    /* Find. find_live appends; it runs no child process, and fails rather than miss a holder. */
+    /* Find. None runs a child process. find_live appends, and fails rather than miss a holder. */
     bool (*find_live)(struct arena *, const struct live_query *, struct lives *, struct error *);
-    /* Sets *path, to NULL if the session can no longer be resumed. */
-    bool (*find_transcript)(struct arena *, const char *root, const char *session_id,
-                            const char **path, struct error *);
-    enum exit_sign (*exit_sign)(struct arena *, const struct live *last_seen);
-    /* Whether its pane shows that it was asked to go, where no file does. May be NULL. */
-    bool (*shows_exit)(struct arena *, const struct live *last_seen, const struct pane_view *);
-    /* The marker of a process that no sweep saw. NULL if a session keeps one marker for good. */
-    const char *(*marker_of)(struct arena *, const char *root, int64_t pid);
-
-    /*
-     * For what a client shows but does not record; else NULL. needs_look is pure. `look` adds to
-     * the target's transcript, and `read` keeps that for as long as it holds.
-     */
-    bool (*needs_look)(const struct transcript *, const struct recipe *);
-    void (*look)(struct arena *, const struct target *, struct transcript *);
+    /* For a session that is silent, or waits for work that it has begun. The target has no view. */
+    struct stirring (*find_stirring)(struct arena *, const struct target *);
+    struct exit_traces (*find_exit)(struct arena *, const struct exit_query *);
 
     /* Ask. may_ask is pure; unless it holds, no prompt is open, and read_asking is not called. */
     bool (*may_ask)(const struct live *, const struct transcript *);
@@ -285,45 +351,16 @@ struct runtime {
     /* The session may have ended since. Needed only for a prompt that had no obstacle. */
     struct closure (*read_closure)(struct arena *, const char *path, const struct asking *);
 
-    /* Whether the client made a title that it passes off as the owner's. NULL if it never does. */
-    bool (*made_title)(struct arena *, const char *path, const char *title);
-    /* For a shared holder: whether a pane with that title shows that session. NULL if none says. */
-    bool (*titles_window)(struct arena *, const char *pane_title, const char *title,
-                          const char *cwd);
-
-    /* Speak. choose_route only looks. The others check the screen again before every key. */
-    enum screen (*read_screen)(struct arena *, const struct pane_view *);
-    /* Why a hook rejected the last prompt, or NULL. NULL itself where the transcript says that. */
-    const char *(*read_rejection)(struct arena *, const struct pane_view *);
-    /* Closes a SCREEN_LIMIT_MENU, which may hide a draft, and says what was behind it. */
-    enum screen (*close_menu)(struct arena *, const struct target *);
+    /*
+     * Speak. choose_route only looks. The others check the screen again before every key, and their
+     * success means sent: only the transcript shows the effect.
+     */
     bool (*choose_route)(struct arena *, const struct target *, enum input, struct route_choice *,
                          struct error *);
     bool (*nudge)(struct arena *, const struct target *, enum route, const char *line,
                   struct error *);
-    /*
-     * For a paste that was cut short before Enter. holds_line says whether the target's view shows
-     * that line, whole and alone, in this session's own composer. submit_line looks again, and
-     * presses Enter only if it still does; else it fails with EX_REFUSED. A stashed draft stays.
-     */
-    bool (*holds_line)(struct arena *, const struct target *, const char *line);
-    bool (*submit_line)(struct arena *, const struct target *, const char *line, struct error *);
-    /* The line that steer_goal pastes. NULL if the client has no goals. */
-    const char *(*goal_line)(struct arena *, enum goal_verb);
-    /* NULL if the client has no goals. Success means sent; only read_goals shows the effect. */
-    bool (*steer_goal)(struct arena *, const struct target *, enum route, enum goal_verb,
-                       struct error *);
-
-    /*
-     * Each makes way for a nudge, and keeps any draft. Success means sent; only the transcript
-     * shows the effect. `interrupt` ends the open turn, and never answers a prompt. `compact` is
-     * NULL if the client makes room in a full context by itself, at the next prompt.
-     */
-    bool (*interrupt)(struct arena *, const struct target *, enum route, struct error *);
-    bool (*compact)(struct arena *, const struct target *, enum route, struct error *);
-
-    /* Ctrl+C pauses a goal, and takes back a prompt whose turn has shown no output yet. */
-    bool interrupt_loses_work;
+    /* For an input from INPUT_INTERRUPT on. It keeps any draft, and never answers a prompt. */
+    bool (*make_way)(struct arena *, const struct target *, enum route, enum input, struct error *);
 
     /* Launch. */
     bool (*record_recipe)(struct arena *, const char *root, const struct live *, struct recipe *,
@@ -331,27 +368,12 @@ struct runtime {
     enum variable_fate (*variable_fate)(const char *name);
     /* NAME=value that makes the client use this root, or NULL where it must be left unset. */
     const char *(*root_variable)(struct arena *, const char *root, const struct recipe *);
-    /*
-     * For a client with a shared daemon; else NULL. is_orphaned: whether the daemon that held it
-     * died, as against being stopped, and a window still waits in its folder.
-     */
-    bool (*is_orphaned)(struct arena *, const char *root, const char *cwd,
-                        const struct live *last_seen);
-    const char *const *daemon_start; /* the words that start it, unless it runs */
-    /* It runs tmux. NULL unless a window can turn to a session and leave no record of that. */
-    bool (*may_be_shown)(struct arena *, const struct lives *, struct absence);
-    const char
-        *unguarded_modes; /* patterns of the permission modes in which nothing need be asked */
-    /* The words after the executable. They grant no more than the last recorded permissions. */
-    struct strings (*resume_arguments)(struct arena *, const struct resumption *);
-    /* Only a job takes its prompt from those words. A window is nudged once it has opened. */
-    bool window_drops_prompt;
+    /* It starts nothing. Given an `absence`, it may run tmux. */
+    struct start_plan (*plan_start)(struct arena *, const struct resumption *);
+
+    struct runtime_screen screen;
+    const struct runtime_goals *goals;
+    const struct runtime_service *service;
 };
 
 const struct runtime *runtime_of(enum runtime_id id);
-
-/* Whether a full context has to be compacted for it. Only act/ may use the function itself. */
-static inline bool runtime_compacts(const struct runtime *runtime)
-{
-    return runtime->compact != NULL;
-}

@@ -111,6 +111,7 @@ static const struct field transcript_fields[] = {
     FIELD(struct transcript, reply_ms),
     FIELD(struct transcript, answered_ms),
     FIELD(struct transcript, asked_ms),
+    FIELD(struct transcript, resumed_ms),
     FIELD(struct transcript, exited),
     FIELD(struct transcript, model),
     FIELD(struct transcript, model_set),

@@ -40,7 +40,7 @@ struct refusal {
     bool declined;     /* the owner cancelled the client's own wait */
     bool client_waits; /* the client has said that it will go on by itself at the reset */
     bool replayed;     /* history copied from another thread, not something that happened here */
-    bool context_full; /* see `compact` in runtime/runtime.h */
+    bool context_full; /* see `compacts` in runtime/runtime.h */
     bool compacted;    /* since, so that a prompt would now be answered */
     int64_t not_compacted_ms; /* when a try at that last failed */
 };
@@ -156,6 +156,7 @@ struct transcript {
     int64_t reply_ms;
     int64_t answered_ms;   /* the first output after the latest refusal or prompt of rouse's */
     int64_t asked_ms;      /* when the model was given what its latest output answers */
+    int64_t resumed_ms;    /* when the client last took up, unasked, a turn that a death had cut */
     bool exited;           /* the last thing in it is the owner's own exit command */
     const char *model;     /* of the latest reply or turn */
     const char *model_set; /* the name given to Claude's latest /model, if it had one */
@@ -167,6 +168,7 @@ struct transcript {
     bool tool_running;
     struct strings tool_names; /* of the calls made since none was last open */
     int64_t retry_ms;          /* when the client last tried a request again, or means to */
+    bool needs_look;           /* only the client knows how long it waits; not stored */
     struct strings background_tasks;
     int64_t background_ms; /* when the latest began; 0 if a person or rouse has prompted since */
     int64_t subagents;

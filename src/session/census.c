@@ -51,7 +51,7 @@ void census_survey(const struct context *ctx, struct arena *arena, struct accoun
     account->thorough = thorough;
     if (!runtime->find_live(arena, &query, &account->lives, &err))
         account->lives_problem = text_copy(arena, err.message);
-    if (runtime->read_goals && !runtime->read_goals(arena, account->root, &account->goals, &err))
+    if (runtime->goals && !runtime->goals->read(arena, account->root, &account->goals, &err))
         account->goals_problem = text_copy(arena, err.message);
 }
 

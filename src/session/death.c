@@ -66,9 +66,7 @@ bool death_may_be_shutdown(enum death death, const struct loss *loss, int64_t sw
 struct death_signs death_read_remains(struct loss *loss, struct remains remains)
 {
     /* A daemon that lets a thread go has not been killed. */
-    bool asked_to_go = remains.process_exists ||
-                       (remains.exit_sign == EXIT_SIGN_UNKNOWN && remains.pane_shows_exit);
-    enum exit_sign exit_sign = asked_to_go ? EXIT_SIGN_CLEAN : remains.exit_sign;
+    enum exit_sign exit_sign = remains.process_exists ? EXIT_SIGN_CLEAN : remains.exit_sign;
     loss->tidy = exit_sign != EXIT_SIGN_KILLED;
     loss->pane_remains = remains.pane_runs;
     /* A client's files do not tell its owner's exit from a SIGTERM. */

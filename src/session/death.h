@@ -55,7 +55,7 @@ bool death_may_be_shutdown(enum death death, const struct loss *loss, int64_t sw
 struct death_signs {
     bool replaced;
     bool finished; /* its process lives on without it, or it is a job whose turn was over */
-    bool orphaned; /* see is_orphaned in runtime/runtime.h */
+    bool orphaned; /* see struct exit_traces in runtime/runtime.h */
     bool owner_at_keyboard;
 
     enum exit_sign exit_sign;
@@ -72,7 +72,7 @@ struct remains {
     /* None of these is looked for after a reboot, as its pid and pane would be another's. */
     bool process_exists;
     bool orphaned;
-    bool pane_runs, pane_shows_exit;
+    bool pane_runs;
     bool owner_in_pane, owner_at_keyboard; /* neither during a shutdown: see watch/keyboard.h */
 };
 

@@ -228,26 +228,24 @@ static void plan_command(struct arena *arena, const struct launch_request *reque
     LIST_ADD(arena, &plan->argv, executable);
     for (size_t i = 1; i < command.count; i++)
         LIST_ADD(arena, &plan->argv, command.items[i]);
-    bool window_waits = session->site.orphaned && !session->alive &&
-                        runtime->is_orphaned(arena, session->root, session->cwd, &session->live);
-    if (window_waits && request->prompt) {
-        strings_extend(arena, &plan->before, plan->argv);
-        strings_extend(arena, &plan->before, strings_of(arena, runtime->daemon_start));
-    }
-    plan->windowless = window_waits || session->live.background_id;
     struct child client = {
         .argv = plan->argv, .env = plan->environment, .timeout_ms = CLIENT_ANSWER_MS};
-    struct resumption resumption = {.root = session->root,
-                                    .session_id = session->id,
-                                    .recipe = &session->recipe,
-                                    .transcript = &session->transcript,
-                                    .job = session->job,
-                                    .own_command = command.count > 0,
-                                    .windowless = plan->windowless,
-                                    .locks_writer = session->live.marker != NULL,
-                                    .prompt = request->prompt,
-                                    .client = request->imminent && !command.count ? &client : NULL};
-    strings_extend(arena, &plan->argv, runtime->resume_arguments(arena, &resumption));
+    struct resumption resumption = session_resumption(session);
+    resumption.orphaned = session->site.orphaned && !session->alive;
+    resumption.job = session->job;
+    resumption.own_command = command.count > 0;
+    resumption.prompt = request->prompt;
+    resumption.client = request->imminent && !command.count ? &client : NULL;
+    resumption.absence = request->absence;
+    struct start_plan start = runtime->plan_start(arena, &resumption);
+    if (start.before.count > 0) {
+        strings_extend(arena, &plan->before, plan->argv);
+        strings_extend(arena, &plan->before, start.before);
+    }
+    strings_extend(arena, &plan->argv, start.arguments);
+    plan->obstacle = start.obstacle;
+    plan->windowless = start.windowless;
+    plan->line_follows = start.line_follows;
 }
 
 struct launch_plan launch_plan(struct arena *arena, const struct config *config,
@@ -274,14 +272,26 @@ struct launch_plan launch_plan(struct arena *arena, const struct config *config,
     return plan;
 }
 
-static bool may_be_shown(struct arena *arena, const struct launch_request *request)
+/* By `rouse stop`, by ending it tidily, or by dismissing what its death had opened. */
+#define OWNER_HAS_STOPPED_IT                                                               \
+    "(coalesce(json_extract(transcript, '$.prompt_ms'), 0) < stop_mark_ms OR"              \
+    " (death = 'ended' AND json_extract(loss, '$.tidy')) OR"                               \
+    " (death != '' AND EXISTS (SELECT 1 FROM incidents WHERE session_id = sessions.id AND" \
+    " ending IN ('stopped', 'cancelled') AND ended_ms >= sessions.died_ms)))"
+
+const struct absence *launch_absence(const struct context *ctx, struct arena *arena,
+                                     const struct account *account, const struct session *session)
 {
-    const struct session *session = request->session;
-    const struct runtime *runtime = runtime_of(session->runtime);
-    return request->account && runtime->may_be_shown &&
-           runtime->may_be_shown(arena, &request->account->lives,
-                                 (struct absence){session->root, session->id, session->cwd,
-                                                  session->loss.alive_real_ms});
+    if (!account)
+        return NULL;
+    struct absence absence = {&account->lives, session->loss.alive_real_ms, {0}};
+    /* Only a service takes up other sessions than the one that it is started for. */
+    if (runtime_of(session->runtime)->service)
+        absence.stopped = db_strings(
+            ctx->db, arena,
+            SQL("SELECT id FROM sessions WHERE root = ? AND id != ? AND " OWNER_HAS_STOPPED_IT,
+                session->root, session->id));
+    return arena_copy(arena, &absence, sizeof absence);
 }
 
 bool launch_foresee(const struct context *ctx, struct arena *arena, struct launch_request request,
@@ -296,9 +306,6 @@ bool launch_foresee(const struct context *ctx, struct arena *arena, struct launc
         !tmux_environment(arena, &site.near, site.window.session, &request.inherited, err))
         return false;
     *plan = launch_plan(arena, &ctx->config, request);
-    if (may_be_shown(arena, &request))
-        plan->obstacle = (struct obstacle){"a window in its folder may have it open",
-                                           "go on in that window, or close it"};
     return true;
 }
 

@@ -20,11 +20,6 @@ const char *launch_site_words(struct arena *arena, const struct session *session
 bool launch_site_find(const struct context *ctx, struct arena *arena, const struct session *session,
                       struct launch_site *site, struct error *err);
 
-/* Why a session could not start as it was. Both are clauses; `problem` is NULL if it could. */
-struct obstacle {
-    const char *problem, *cure;
-};
-
 /* "PROBLEM; CURE", or NULL. */
 const char *obstacle_words(struct arena *arena, struct obstacle obstacle);
 
@@ -36,13 +31,17 @@ struct profile {
     const char *problem;
 };
 
+/* For a session of that account that nothing holds. NULL if there is no account. */
+const struct absence *launch_absence(const struct context *ctx, struct arena *arena,
+                                     const struct account *account, const struct session *session);
+
 struct launch_request {
     const struct session *session;
     const struct peer *peer;
     const char *prompt;            /* NULL only opens it */
     struct strings inherited;      /* the window's environment; none is how a reboot leaves it */
     struct profile *profile;       /* may be NULL */
-    const struct account *account; /* for launch_foresee to look at its windows; may be NULL */
+    const struct absence *absence; /* NULL unless it is to be started now */
     bool imminent; /* the plan is about to be run, so the client may be asked what it takes */
 };
 
@@ -51,11 +50,15 @@ struct launch_plan {
     struct strings before;    /* a command that must succeed first, or none */
     struct strings argv;
     bool windowless;              /* `argv` ends once the client's own service has the session */
+    bool line_follows;            /* it takes no prompt, which is sent once the session is open */
     struct strings environment;   /* whole; it holds credentials */
     struct strings lost_settings; /* the variables that it would start without */
 };
 
-/* Runs the owner's login shell if the session had a variable that is nowhere else to be had. */
+/*
+ * Runs the owner's login shell if the session had a variable that is nowhere else to be had, and
+ * given an absence it may run tmux.
+ */
 struct launch_plan launch_plan(struct arena *arena, const struct config *config,
                                struct launch_request request);
 

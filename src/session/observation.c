@@ -173,10 +173,9 @@ static void attribute(const struct context *ctx, struct arena *arena, struct obs
 }
 
 /* A title that was once seen to be made from the conversation stays so. */
-static void follow_title(struct arena *arena, struct observation *seen, bool has_written)
+static void follow_title(struct observation *seen, bool has_written)
 {
     struct session *session = &seen->session;
-    const struct runtime *runtime = runtime_of(session->runtime);
     struct title title =
         seen->live && seen->live->title.text ? seen->live->title : session->transcript.title;
     bool same = text_equal(title.text, session->title.text);
@@ -184,8 +183,7 @@ static void follow_title(struct arena *arena, struct observation *seen, bool has
         return;
     const struct title *read = &session->transcript.title;
     title.given = title.given && (!same || session->title.given) &&
-                  (read->given || !text_equal(read->text, title.text)) &&
-                  !(runtime->made_title && runtime->made_title(arena, session->path, title.text));
+                  (read->given || !text_equal(read->text, title.text));
     session->title = title;
 }
 
@@ -195,7 +193,7 @@ static void follow_name(struct arena *arena, struct observation *seen)
     const struct transcript *transcript = &session->transcript;
     const struct session *before = seen->before;
     bool has_written = !before || before->written_ms != session->written_ms;
-    follow_title(arena, seen, has_written);
+    follow_title(seen, has_written);
     if (!has_written && text_equal(before->cwd, session->cwd))
         return;
     session->checkout = checkout_of(arena, session->cwd);
@@ -327,7 +325,7 @@ bool observation_target(struct arena *arena, const struct observation *observati
 static bool hides_composer(struct arena *arena, const struct session *session,
                            const struct pane_view *view)
 {
-    enum screen screen = runtime_of(session->runtime)->read_screen(arena, view);
+    enum screen screen = runtime_of(session->runtime)->screen.read(arena, view);
     return screen == SCREEN_DIALOG || screen == SCREEN_UNKNOWN;
 }
 

@@ -80,8 +80,7 @@ const struct asking *session_asking(const struct session *session)
 
 const struct pane *session_pane(const struct session *session)
 {
-    bool linked = session->live.shared && runtime_of(session->runtime)->titles_window;
-    return linked ? &session->link.pane : &session->live.pane;
+    return session->live.in_service ? &session->link.pane : &session->live.pane;
 }
 
 bool session_is_stopped_by_owner(const struct session *session)
@@ -194,6 +193,16 @@ const char *session_short_id(struct arena *arena, const char *id)
                       strnlen(id, time_ordered ? TIME_ORDERED_ID_LENGTH : SHORT_ID_LENGTH));
 }
 
+struct resumption session_resumption(const struct session *session)
+{
+    return (struct resumption){.root = session->root,
+                               .session_id = session->id,
+                               .cwd = session->cwd,
+                               .recipe = &session->recipe,
+                               .transcript = &session->transcript,
+                               .last_seen = session->live};
+}
+
 const char *session_resume_command(struct arena *arena, const struct session *session)
 {
     const struct runtime *runtime = runtime_of(session->runtime);
@@ -211,14 +220,10 @@ const char *session_resume_command(struct arena *arena, const struct session *se
     if (session->recipe.sandbox && session_ran_unguarded(session))
         transcript.permission_mode = NULL;
     /* As a peer's own command, so that no recorded flag reaches a message or a report. */
-    struct strings arguments = runtime->resume_arguments(
-        arena, &(struct resumption){.root = session->root,
-                                    .session_id = session->id,
-                                    .recipe = &session->recipe,
-                                    .transcript = &transcript,
-                                    .windowless = session->live.background_id != NULL,
-                                    .locks_writer = session->live.marker != NULL,
-                                    .own_command = true});
+    struct resumption resumption = session_resumption(session);
+    resumption.transcript = &transcript;
+    resumption.own_command = true;
+    struct strings arguments = runtime->plan_start(arena, &resumption).arguments;
     LIST_EACH (argument, arguments)
         LIST_ADD(arena, &words, text_shell_word(arena, *argument));
     return strings_join(arena, words, " ");

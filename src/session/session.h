@@ -30,7 +30,7 @@ struct activity {
     int64_t progress_ms;       /* when a sweep last saw output or CPU use */
     const char *quiet_program; /* once they have been quiet for too long, if it can be told */
 
-    int64_t retry_ms; /* in a silent turn: see logged_retry_ms in runtime/runtime.h */
+    int64_t retry_ms; /* in a silent turn: see struct stirring in runtime/runtime.h */
 };
 
 /*
@@ -138,6 +138,9 @@ struct keys death_keys(struct arena *arena, const struct session *session, enum 
 
 /* The start of the id, as shown to people. */
 const char *session_short_id(struct arena *arena, const char *id);
+
+/* What its client is told of it, to open it in a window with no prompt. */
+struct resumption session_resumption(const struct session *session);
 
 /* The shell command with which the owner can resume it by hand. */
 const char *session_resume_command(struct arena *arena, const struct session *session);

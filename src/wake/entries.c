@@ -88,7 +88,7 @@ static struct act_request request_for(struct arena *arena, const struct subject 
     request.token = random_hex(arena, TOKEN_DIGITS);
     request.line =
         request.act == ACT_GOAL_WAKE
-            ? runtime_of(session->runtime)->goal_line(arena, GOAL_RESUME)
+            ? runtime_of(session->runtime)->goals->line(arena, GOAL_RESUME)
             : wake_prompt(arena, subject->entry, session, request.act == ACT_LAUNCH, request.token);
     return request;
 }

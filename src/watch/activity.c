@@ -79,14 +79,18 @@ static bool read_cpu(struct activity *activity, struct processes tree, int64_t u
     return used <= -BUSY_MIN_MS || used * PROGRESS_SHARE > window;
 }
 
+static struct stirring stirring_of(struct arena *arena, const struct observation *seen)
+{
+    const struct session *session = &seen->session;
+    struct target target = {session->root, seen->live, &session->transcript, &session->recipe,
+                            .path = session->path};
+    return runtime_of(session->runtime)->find_stirring(arena, &target);
+}
+
 static int64_t latest_output_ms(struct arena *arena, const struct observation *seen,
                                 struct processes tree)
 {
-    const struct session *session = &seen->session;
-    const struct runtime *runtime = runtime_of(session->runtime);
-    int64_t latest = runtime->subagent_output_ms && session->path
-                         ? runtime->subagent_output_ms(arena, session->path)
-                         : seen->live->subagent_ms;
+    int64_t latest = stirring_of(arena, seen).subagent_ms;
     for (size_t i = 1; i < tree.count; i++) {
         int64_t written = process_output_ms(arena, tree.items[i].id.pid);
         latest = written > latest ? written : latest;
@@ -210,12 +214,10 @@ static int64_t logged_retry_ms(const struct context *ctx, struct arena *arena,
                                const struct observation *seen)
 {
     const struct session *session = &seen->session;
-    const struct runtime *runtime = runtime_of(session->runtime);
-    if (!seen->peer || !runtime->logged_retry_ms ||
-        !turn_is_silent(seen, &ctx->config.notices, ctx->now))
+    if (!seen->peer || !turn_is_silent(seen, &ctx->config.notices, ctx->now))
         return 0;
-    int64_t real_ms = runtime->logged_retry_ms(arena, session->root, session->id);
-    return real_ms > session->transcript.line_ms - SECOND_MS
+    int64_t real_ms = stirring_of(arena, seen).retry_ms;
+    return real_ms && real_ms > session->transcript.line_ms - SECOND_MS
                ? ctx->now - (clock_ms(CLOCK_REALTIME) - real_ms)
                : 0;
 }

@@ -53,8 +53,8 @@ static struct pane_link find_link(struct sweep *sweep, struct arena *arena,
             (text_equal(link.pane.id, found.pane.id) &&
              link.pane.server_pid == found.pane.server_pid) ||
             !runtime_of(session->runtime)
-                 ->titles_window(arena, title_of(sweep, &link.pane), session->title.text,
-                                 session->cwd))
+                 ->service->titles_window(arena, title_of(sweep, &link.pane), session->title.text,
+                                          session->cwd))
             continue;
         if (found.pane.socket)
             return (struct pane_link){0};
@@ -70,8 +70,7 @@ void pane_link_follow(struct sweep *sweep, struct arena *arena, struct observati
     bool changed = !before || before->state != session->state ||
                    before->transcript.work.ended_ms != session->transcript.work.ended_ms ||
                    !text_equal(before->title.text, session->title.text);
-    if (!seen->live->shared || !session->title.text || !session->cwd ||
-        !runtime_of(session->runtime)->titles_window)
+    if (!seen->live->in_service || !session->title.text || !session->cwd)
         session->link = (struct pane_link){0};
     else if (changed || (session->link.pane.socket && !process_exists(session->link.client)))
         session->link = find_link(sweep, arena, seen);

@@ -70,8 +70,7 @@ static void look_at_client(const struct sweep *sweep, struct arena *arena, struc
     struct transcript *transcript = &seen->session.transcript;
     struct target target;
     struct error ignored;
-    if (!seen->peer || !runtime->needs_look ||
-        !runtime->needs_look(transcript, &seen->session.recipe))
+    if (!seen->peer || !(transcript->needs_look || seen->live->needs_look))
         return;
     bool due = !same_process || sweep->walking ||
                transcript->prompt_ms != seen->before->transcript.prompt_ms ||
@@ -79,7 +78,7 @@ static void look_at_client(const struct sweep *sweep, struct arena *arena, struc
     enum turn turn = transcript->turn;
     if (due && db_commit(sweep->ctx->db, &ignored) &&
         observation_target(arena, seen, &target, &ignored))
-        runtime->look(arena, &target, transcript);
+        runtime->screen.look(arena, &target, transcript);
     seen->turn = transcript->turn == turn ? seen->turn : transcript->turn;
 }
 
@@ -199,26 +198,23 @@ static struct remains remains_of(const struct sweep *sweep, struct arena *arena,
                                  const struct observation *seen)
 {
     const struct session *session = &seen->session;
-    const struct runtime *runtime = runtime_of(session->runtime);
     struct pane_view view = {0};
+    bool pane_shows = !session->loss.rebooted && look(sweep, arena, &session->live, &view);
+    struct exit_query query = {session->root, session->cwd, &session->live, !session->alive,
+                               pane_shows ? &view : NULL};
+    struct exit_traces traces = runtime_of(session->runtime)->find_exit(arena, &query);
     struct remains remains = {
         .replaced = seen->replaced,
         .exit_recorded = session->transcript.exited,
         .job_was_over = session->job && session->transcript.turn != TURN_WORKING,
-        .exit_sign = runtime->exit_sign(arena, &session->live),
+        .exit_sign = traces.sign,
     };
     if (session->loss.rebooted)
         return remains;
     remains.process_exists = process_exists(session->live.process);
-    bool pane_shows = look(sweep, arena, &session->live, &view);
-    if (pane_shows) {
-        remains.pane_runs = !view.dead;
-        remains.pane_shows_exit =
-            runtime->shows_exit && runtime->shows_exit(arena, &session->live, &view);
-    }
-    keyboard_note(sweep, arena, session, pane_shows ? &view : NULL, &remains);
-    remains.orphaned = runtime->is_orphaned &&
-                       runtime->is_orphaned(arena, session->root, session->cwd, &session->live);
+    remains.pane_runs = pane_shows && !view.dead;
+    remains.orphaned = traces.orphaned;
+    keyboard_note(sweep, arena, session, query.view, &remains);
     return remains;
 }
 
@@ -253,7 +249,6 @@ static void note_death(const struct sweep *sweep, struct observation *seen, enum
 static bool note_unseen_run(struct sweep *sweep, struct arena *arena, struct observation *seen)
 {
     struct session *session = &seen->session;
-    const struct runtime *runtime = runtime_of(session->runtime);
     const struct attempt *launch =
         table_find(sweep->ctx->db, arena, &attempt_table,
                    SQL("WHERE token = ? AND act = 'launch'", session->transcript.token));
@@ -273,9 +268,6 @@ static bool note_unseen_run(struct sweep *sweep, struct arena *arena, struct obs
     if (ours) {
         session->live.process = launch->start.process;
         session->live.pane = launch->start.pane;
-        if (runtime->marker_of)
-            session->live.marker =
-                runtime->marker_of(arena, session->root, launch->start.process.pid);
     } else {
         /* Nothing says how it was started this time, so rouse could not start it the same way. */
         session->recipe.recorded = false;

@@ -1,5 +1,6 @@
 /* The text is a pane, as in tests/screens/, and every client's readers look at it. */
 #include "fuzz/fuzz.h"
+#include "runtime/codex/codex.h"
 #include "runtime/screen.h"
 
 #include <stdlib.h>
@@ -42,10 +43,9 @@ void fuzz(struct arena *arena, const char *text, size_t length)
     view.text = view.styled = rest + (*rest == '\n');
     for (enum runtime_id id = 0; id < RUNTIME_COUNT; id++) {
         const struct runtime *runtime = runtime_of(id);
-        runtime->read_screen(arena, &view);
-        if (runtime->read_rejection)
-            runtime->read_rejection(arena, &view);
+        runtime->screen.read(arena, &view);
     }
+    codex_read_rejection(arena, &view);
     for (size_t call = 0; call < COUNT_OF(calls); call++)
         check_prompt(arena, &view, call);
 }

@@ -72,11 +72,17 @@ static bool find_transcript(struct arena *arena, const char *root, const char *i
     return true;
 }
 
-static enum exit_sign exit_sign(struct arena *arena, const struct live *last_seen)
+static struct stirring find_stirring(struct arena *arena, const struct target *target)
 {
-    const struct window *window = window_of(last_seen->process);
+    (void)arena, (void)target;
+    return (struct stirring){0};
+}
+
+static struct exit_traces find_exit(struct arena *arena, const struct exit_query *query)
+{
+    const struct window *window = window_of(query->last_seen->process);
     (void)arena;
-    return window ? window->exit_sign : EXIT_SIGN_UNKNOWN;
+    return (struct exit_traces){.sign = window ? window->exit_sign : EXIT_SIGN_UNKNOWN};
 }
 
 static enum screen read_screen(struct arena *arena, const struct pane_view *view)
@@ -85,13 +91,13 @@ static enum screen read_screen(struct arena *arena, const struct pane_view *view
     return window_screen(window_of((struct process){.pid = view->pid}));
 }
 
-static enum screen close_menu(struct arena *arena, const struct target *target)
+static bool close_menu(const struct target *target, struct error *err)
 {
     struct window *window = window_of(target->live->process);
-    (void)arena;
     check_gate(window->agent, ACT_CLOSE_MENU);
     window->limit_menu = false;
-    return window_screen(window);
+    return window_screen(window) != SCREEN_UNKNOWN ||
+           fail(err, EX_REFUSED, "its limit menu did not close");
 }
 
 static bool choose_route(struct arena *arena, const struct target *target, enum input input,
@@ -146,11 +152,13 @@ static bool nudge(struct arena *arena, const struct target *target, enum route r
     return submit_line(arena, target, line, err);
 }
 
-static bool interrupt(struct arena *arena, const struct target *target, enum route route,
-                      struct error *err)
+static bool make_way(struct arena *arena, const struct target *target, enum route route,
+                     enum input input, struct error *err)
 {
     struct agent *agent = agent_named(target->live->session_id);
-    (void)arena, (void)route, (void)err;
+    (void)arena, (void)route;
+    if (input == INPUT_MENU)
+        return close_menu(target, err);
     kill_point();
     check_interrupt(agent);
     agent->wanted = true;
@@ -233,36 +241,36 @@ static const char *root_variable(struct arena *arena, const char *root, const st
     return NULL;
 }
 
-static struct strings resume_arguments(struct arena *arena, const struct resumption *resumption)
+static struct start_plan plan_start(struct arena *arena, const struct resumption *resumption)
 {
-    return STRINGS(arena, resumption->session_id, resumption->prompt);
+    return (struct start_plan){.arguments =
+                                   STRINGS(arena, resumption->session_id, resumption->prompt)};
 }
 
 const struct runtime *runtime_of(enum runtime_id id)
 {
-    static const struct runtime simulated = {.program = "agent",
-                                             .find_changes = find_changes,
-                                             .has_changed = has_changed,
-                                             .can_read = can_read,
-                                             .read = read_session,
-                                             .find_live = find_live,
-                                             .find_transcript = find_transcript,
-                                             .exit_sign = exit_sign,
-                                             .may_ask = may_ask,
-                                             .read_asking = read_asking,
-                                             .answer = answer,
-                                             .read_closure = read_closure,
-                                             .read_screen = read_screen,
-                                             .close_menu = close_menu,
-                                             .choose_route = choose_route,
-                                             .nudge = nudge,
-                                             .interrupt = interrupt,
-                                             .holds_line = holds_line,
-                                             .submit_line = submit_line,
-                                             .record_recipe = record_recipe,
-                                             .variable_fate = variable_fate,
-                                             .root_variable = root_variable,
-                                             .resume_arguments = resume_arguments};
+    static const struct runtime simulated = {
+        .program = "agent",
+        .find_changes = find_changes,
+        .has_changed = has_changed,
+        .can_read = can_read,
+        .read = read_session,
+        .find_live = find_live,
+        .find_transcript = find_transcript,
+        .find_stirring = find_stirring,
+        .find_exit = find_exit,
+        .may_ask = may_ask,
+        .read_asking = read_asking,
+        .answer = answer,
+        .read_closure = read_closure,
+        .choose_route = choose_route,
+        .nudge = nudge,
+        .make_way = make_way,
+        .record_recipe = record_recipe,
+        .variable_fate = variable_fate,
+        .root_variable = root_variable,
+        .plan_start = plan_start,
+        .screen = {.read = read_screen, .holds_line = holds_line, .submit_line = submit_line}};
     (void)id;
     return &simulated;
 }

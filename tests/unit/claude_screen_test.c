@@ -146,7 +146,7 @@ START_TEST(holds_a_line_only_if_it_is_all_that_the_composer_has)
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct target target = {.live = &(struct live){.status = cases[i].status},
                                 .view = &(struct pane_view){.styled = cases[i].styled}};
-        ck_assert_msg(runtime_of(RUNTIME_CLAUDE)->holds_line(&arena, &target, "carry on") ==
+        ck_assert_msg(runtime_of(RUNTIME_CLAUDE)->screen.holds_line(&arena, &target, "carry on") ==
                           cases[i].holds,
                       "%s", cases[i].styled);
     }

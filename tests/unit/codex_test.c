@@ -69,13 +69,13 @@ START_TEST(holds_a_line_only_if_nothing_else_can_be_in_the_composer)
         {"\n› /goal resume\n\n  footer\n", 1, false},
         {">_ OpenAI Codex\n\n\n› /goal resume\n\n  footer\n", 3, false},
     };
-    const char *line = codex_runtime.goal_line(&arena, GOAL_RESUME);
+    const char *line = codex_runtime.goals->line(&arena, GOAL_RESUME);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct pane_view view = {
             .styled = cases[i].styled, .cursor_x = 8, .cursor_y = cases[i].cursor_y};
         struct target target = {.live = &(struct live){0}, .view = &view};
-        ck_assert_msg(codex_runtime.holds_line(&arena, &target, line) == cases[i].holds, "%s",
-                      cases[i].styled);
+        ck_assert_msg(codex_runtime.screen.holds_line(&arena, &target, line) == cases[i].holds,
+                      "%s", cases[i].styled);
     }
 }
 
@@ -97,7 +97,7 @@ static const char *resumed(const char *words, const char *mode, bool job)
                                     .job = job,
                                     .prompt = "PROMPT"};
     ck_assert_ptr_null(recipe.obstacle);
-    return strings_join(&arena, codex_runtime.resume_arguments(&arena, &resumption), " ");
+    return strings_join(&arena, codex_runtime.plan_start(&arena, &resumption).arguments, " ");
 }
 
 START_TEST(flags_carry_over_without_selectors_or_the_prompt)
@@ -130,9 +130,9 @@ static bool is_given_untrusted(const char *script, bool locks_writer)
         .session_id = "ID",
         .recipe = &(struct recipe){0},
         .transcript = &(struct transcript){.permission_mode = "read-only/untrusted"},
-        .locks_writer = locks_writer,
+        .last_seen.marker = locks_writer ? "lock" : NULL,
         .client = &(struct child){.argv = STRINGS(&arena, program), .timeout_ms = 20000}};
-    return strings_contain(codex_runtime.resume_arguments(&arena, &resumption), "untrusted");
+    return strings_contain(codex_runtime.plan_start(&arena, &resumption).arguments, "untrusted");
 }
 
 START_TEST(the_installed_client_says_whether_it_takes_untrusted)

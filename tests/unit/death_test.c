@@ -184,14 +184,11 @@ static struct reading_of_remains read_remains(struct remains remains)
 #define READ(...) read_remains((struct remains){__VA_ARGS__})
 #define LEFT(sign) .exit_sign = EXIT_SIGN_##sign
 
-START_TEST(a_process_that_lives_on_or_says_goodbye_was_asked_to_go)
+START_TEST(a_process_that_lives_on_was_asked_to_go)
 {
     ck_assert_int_eq(READ(LEFT(KILLED)).signs.exit_sign, EXIT_SIGN_KILLED);
     ck_assert_int_eq(READ(LEFT(UNKNOWN)).signs.exit_sign, EXIT_SIGN_UNKNOWN);
     ck_assert_int_eq(READ(LEFT(KILLED), .process_exists = true).signs.exit_sign, EXIT_SIGN_CLEAN);
-    ck_assert_int_eq(READ(LEFT(UNKNOWN), .pane_shows_exit = true).signs.exit_sign, EXIT_SIGN_CLEAN);
-    ck_assert_int_eq(READ(LEFT(AMBIGUOUS), .pane_shows_exit = true).signs.exit_sign,
-                     EXIT_SIGN_AMBIGUOUS);
     ck_assert(READ(LEFT(AMBIGUOUS)).loss.tidy && !READ(LEFT(KILLED)).loss.tidy);
 }
 END_TEST
@@ -280,7 +277,7 @@ Suite *test_suite(void)
                     a_reboot_outweighs_the_conversation_that_now_has_its_pid,
                     the_first_sweep_of_all_has_seen_no_kill,
                     an_end_well_before_a_reboot_is_judged_by_its_own_signs,
-                    a_process_that_lives_on_or_says_goodbye_was_asked_to_go,
+                    a_process_that_lives_on_was_asked_to_go,
                     an_end_is_the_owners_by_its_command_or_if_tidy_as_they_typed,
                     keys_elsewhere_count_only_for_a_tidy_end_that_nothing_else_explains,
                     each_other_remain_is_a_sign_by_itself,

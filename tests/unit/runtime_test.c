@@ -189,7 +189,7 @@ static bool sets_sandbox_of_own_command(void)
                                     .recipe = &(struct recipe){0},
                                     .transcript = &(struct transcript){.permission_mode = "a/b"},
                                     .own_command = true};
-    return strings_contain(CODEX->resume_arguments(ARENA, &resumption), "--sandbox");
+    return strings_contain(CODEX->plan_start(ARENA, &resumption).arguments, "--sandbox");
 }
 
 START_TEST(a_permission_profile_is_never_dropped_even_if_it_cannot_be_read)
@@ -200,7 +200,7 @@ START_TEST(a_permission_profile_is_never_dropped_even_if_it_cannot_be_read)
     ck_assert_int_eq(unlink(path), 0);
     make_folder("config.toml");
     ck_assert(codex_obstacle() && !sets_sandbox_of_own_command());
-    ck_assert(!CODEX->read_goals(ARENA, ROOT, &(struct goals){0}, &err));
+    ck_assert(!CODEX->goals->read(ARENA, ROOT, &(struct goals){0}, &err));
 }
 END_TEST
 
@@ -226,7 +226,7 @@ START_TEST(the_objective_of_a_goal_loses_its_secrets)
                  " 'deploy with ghp_abc' objective, 'active' status, 1 updated_at_ms",
                  NULL, NULL, NULL);
     sqlite3_close(db);
-    ck_assert(CODEX->read_goals(ARENA, ROOT, &goals, &err) && goals.count == 1);
+    ck_assert(CODEX->goals->read(ARENA, ROOT, &goals, &err) && goals.count == 1);
     ck_assert_str_eq(goals.items[0].objective, "deploy with ***");
 }
 END_TEST

@@ -202,8 +202,8 @@ START_TEST(an_earlier_paste_is_sent_only_after_a_fresh_look)
     start();
     for (int id = RUNTIME_CLAUDE; id <= RUNTIME_CODEX; id++) {
         show(screens[id], "line", "");
-        ck_assert(!runtime_of(id)->submit_line(arena, &target, "other", &err));
-        ck_assert(runtime_of(id)->submit_line(arena, &target, "line", &err));
+        ck_assert(!runtime_of(id)->screen.submit_line(arena, &target, "other", &err));
+        ck_assert(runtime_of(id)->screen.submit_line(arena, &target, "line", &err));
     }
 }
 END_TEST

@@ -12,22 +12,43 @@
 
 enum { TITLE_FILE_MAX = 256 * 1024 };
 
-/*
- * /branch names the new session after its first prompt, and only a file beside the transcript says
- * that the owner did not. That file comes last, and older versions write none.
- */
-static bool made_title(struct arena *arena, const char *path, const char *title)
+/* /branch and /fork name the new session after its first prompt, and pass that off as given. */
+static bool is_branch_title(const char *title)
+{
+    return strstr(title, " (Branch") || strstr(title, " (Fork");
+}
+
+/* A file beside the transcript says who gave it. That comes last, and older versions write none. */
+static bool is_titled_by_client(struct arena *arena, const char *path)
 {
     struct error missing;
-    if (strstr(title, " (Branch") || strstr(title, " (Fork"))
-        return true;
-    if (!jsonl_can_read(path))
-        return false;
     const char *beside =
         text_format(arena, "%.*s/custom-title.json", (int)(strlen(path) - strlen(".jsonl")), path);
     struct json by =
         json_get(json_of(arena, file_read(arena, beside, TITLE_FILE_MAX, NULL, &missing)), "by");
     return json_type(by) == JSON_STRING && !json_is(by, "user");
+}
+
+static bool claude_read(struct arena *arena, const char *path, struct transcript *transcript,
+                        struct refusals *met, struct error *err)
+{
+    struct title *title = &transcript->title;
+    int64_t modified_ms = transcript->modified_ms;
+    if (!transcript_read(arena, path, transcript, met, err))
+        return false;
+    if (title->text && title->given && transcript->modified_ms != modified_ms)
+        title->given = !is_branch_title(title->text) &&
+                       !(jsonl_can_read(path) && is_titled_by_client(arena, path));
+    return true;
+}
+
+static bool find_live(struct arena *arena, const struct live_query *query, struct lives *lives,
+                      struct error *err)
+{
+    bool ok = claude_find_live(arena, query, lives, err);
+    LIST_EACH (live, *lives)
+        live->title.given &= !is_branch_title(text_or(live->title.text, ""));
+    return ok;
 }
 
 static bool claude_find_transcript(struct arena *arena, const char *root, const char *session_id,
@@ -63,8 +84,9 @@ static struct changed_sessions find_changes(struct arena *arena, const char *roo
 }
 
 /* Each has a transcript in ID/subagents, or for a workflow in a folder below that. */
-static int64_t claude_subagent_output_ms(struct arena *arena, const char *path)
+static struct stirring find_stirring(struct arena *arena, const struct target *target)
 {
+    const char *path = text_or(target->path, "");
     struct strings paths = {0};
     int64_t latest_ms = 0;
     if (text_ends(path, ".jsonl"))
@@ -84,39 +106,50 @@ static int64_t claude_subagent_output_ms(struct arena *arena, const char *path)
         LIST_EACH (name, names)
             LIST_ADD(arena, &paths, path_join(arena, next, *name));
     }
-    return latest_ms;
+    return (struct stirring){.subagent_ms = latest_ms};
+}
+
+static struct exit_traces find_exit(struct arena *arena, const struct exit_query *query)
+{
+    struct live last = *query->last_seen;
+    if (query->unseen)
+        last.marker = claude_marker_of(arena, query->root, last.process.pid);
+    return (struct exit_traces){.sign = claude_exit_sign(arena, &last)};
+}
+
+static struct start_plan plan_start(struct arena *arena, const struct resumption *resumption)
+{
+    return (struct start_plan){.arguments = claude_resume_arguments(arena, resumption),
+                               .windowless = resumption->last_seen.background_id != NULL};
 }
 
 const struct runtime claude_runtime = {
     .id = RUNTIME_CLAUDE,
     .program = "claude",
     .transcripts = "projects",
+    .format = &claude_format,
+    .unguarded_modes = "bypassPermissions",
+    .compacts = true,
     .find_changes = find_changes,
+    .find_transcript = claude_find_transcript,
     .has_changed = jsonl_has_changed,
     .can_read = jsonl_can_read,
-    .read = transcript_read,
-    .format = &claude_format,
-    .subagent_output_ms = claude_subagent_output_ms,
-    .find_live = claude_find_live,
-    .find_transcript = claude_find_transcript,
-    .exit_sign = claude_exit_sign,
-    .marker_of = claude_marker_of,
+    .read = claude_read,
+    .find_live = find_live,
+    .find_stirring = find_stirring,
+    .find_exit = find_exit,
     .may_ask = claude_may_ask,
     .read_asking = claude_read_asking,
     .answer = claude_answer,
     .read_closure = claude_read_closure,
-    .made_title = made_title,
-    .read_screen = claude_read_screen,
-    .close_menu = claude_close_menu,
     .choose_route = claude_choose_route,
     .nudge = claude_nudge,
-    .interrupt = claude_interrupt,
-    .compact = claude_compact,
-    .holds_line = claude_holds_line,
-    .submit_line = claude_submit_line,
+    .make_way = claude_make_way,
     .record_recipe = claude_record_recipe,
     .variable_fate = claude_variable_fate,
     .root_variable = claude_root_variable,
-    .unguarded_modes = "bypassPermissions",
-    .resume_arguments = claude_resume_arguments,
+    .plan_start = plan_start,
+    .screen = {.read = claude_read_screen,
+               .holds_line = claude_holds_line,
+               .submit_line = claude_submit_line},
 };

@@ -33,13 +33,10 @@ struct claude_screen claude_screen_parse(struct arena *arena, const struct pane_
 enum screen claude_read_screen(struct arena *arena, const struct pane_view *view);
 bool claude_choose_route(struct arena *arena, const struct target *target, enum input input,
                          struct route_choice *choice, struct error *err);
-enum screen claude_close_menu(struct arena *arena, const struct target *target);
 bool claude_nudge(struct arena *arena, const struct target *target, enum route route,
                   const char *line, struct error *err);
-bool claude_interrupt(struct arena *arena, const struct target *target, enum route route,
-                      struct error *err);
-bool claude_compact(struct arena *arena, const struct target *target, enum route route,
-                    struct error *err);
+bool claude_make_way(struct arena *arena, const struct target *target, enum route route,
+                     enum input input, struct error *err);
 bool claude_holds_line(struct arena *arena, const struct target *target, const char *line);
 bool claude_submit_line(struct arena *arena, const struct target *target, const char *line,
                         struct error *err);

@@ -152,8 +152,8 @@ struct strings claude_resume_arguments(struct arena *arena, const struct resumpt
     if (resumption->job)
         LIST_ADD(arena, &words, "--print");
     strings_extend(arena, &words,
-                   resumption->windowless ? STRINGS(arena, "--bg")
-                                          : current_flags(arena, resumption));
+                   resumption->last_seen.background_id ? STRINGS(arena, "--bg")
+                                                       : current_flags(arena, resumption));
     /* Without the dashes, a flag that takes a list would take the prompt. */
     if (resumption->prompt)
         strings_extend(arena, &words, STRINGS(arena, "--", resumption->prompt));

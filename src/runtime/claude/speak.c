@@ -306,11 +306,12 @@ static bool reach_composer(struct arena *arena, const struct target *target,
     return true;
 }
 
-enum screen claude_close_menu(struct arena *arena, const struct target *target)
+static bool close_menu(struct arena *arena, const struct target *target, struct error *err)
 {
     struct claude_screen screen;
     struct error ignored;
-    return reach_composer(arena, target, &screen, &ignored) ? screen.kind : SCREEN_UNKNOWN;
+    return (reach_composer(arena, target, &screen, &ignored) && screen.kind != SCREEN_UNKNOWN) ||
+           fail(err, EX_REFUSED, "its limit menu did not close");
 }
 
 /* A composer_reader that gives NULL until an "i" has either begun insert mode or been typed. */
@@ -392,14 +393,12 @@ static bool turn_goes_on(struct arena *arena, const struct target *target)
  * line. It is pasted, since the key types nothing in vim's normal mode. In its other modes the
  * first Escape only leaves that mode.
  */
-bool claude_interrupt(struct arena *arena, const struct target *target, enum route route,
-                      struct error *err)
+static bool interrupt(struct arena *arena, const struct target *target, struct error *err)
 {
     const struct live *live = target->live;
     struct keyboard keys = claude_keys(arena, target->root);
     struct claude_screen screen;
     struct pane_view view;
-    (void)route;
     if (!keys_require(&keys, KEY_INTERRUPT, err) || !reach_composer(arena, target, &screen, err))
         return false;
     bool may_be_vim = screen.vim_mode || claude_uses_vim(arena, target->root);
@@ -415,10 +414,8 @@ bool claude_interrupt(struct arena *arena, const struct target *target, enum rou
             keys_press(arena, live, &keys, KEY_INTERRUPT, err));
 }
 
-bool claude_compact(struct arena *arena, const struct target *target, enum route route,
-                    struct error *err)
+static bool compact(struct arena *arena, const struct target *target, struct error *err)
 {
-    (void)route;
     return claude_holds_line(arena, target, COMPACT)
                ? claude_submit_line(arena, target, COMPACT, err)
                : paste(arena, target, COMPACT, err);
@@ -446,4 +443,13 @@ bool claude_submit_line(struct arena *arena, const struct target *target, const 
     return typing_look(arena, target->live, &view, err) &&
            claude_read_status(arena, target->live, &status, err) &&
            typing_finish(arena, target->live, &keys, shows_line(arena, &view, status, line), err);
+}
+
+bool claude_make_way(struct arena *arena, const struct target *target, enum route route,
+                     enum input input, struct error *err)
+{
+    (void)route;
+    if (input == INPUT_MENU)
+        return close_menu(arena, target, err);
+    return input == INPUT_COMPACT ? compact(arena, target, err) : interrupt(arena, target, err);
 }

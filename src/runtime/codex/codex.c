@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/outline.h"
+#include "base/secrets.h"
 #include "host/process.h"
 #include "host/sight.h"
 #include "runtime/jsonl.h"
@@ -138,7 +139,8 @@ static bool describe_process(struct arena *arena, const struct codex_holder *hol
     *live = (struct live){.process = holder->process.id,
                           .on_terminal = holder->process.terminal != 0,
                           .job = role == CODEX_JOB,
-                          .shared = role == CODEX_SERVER};
+                          .shared = role == CODEX_SERVER,
+                          .in_service = role == CODEX_SERVER};
     if (live->shared)
         live->inbox = path_join(arena, holder->root, CONTROL_SOCKET);
     else
@@ -464,12 +466,32 @@ static bool codex_find_live(struct arena *arena, const struct live_query *query,
     return add_traces(arena, &survey, lives, err);
 }
 
-static enum exit_sign codex_exit_sign(struct arena *arena, const struct live *last_seen)
+static struct stirring find_stirring(struct arena *arena, const struct target *target)
 {
-    (void)arena;
-    if (!last_seen->marker)
-        return EXIT_SIGN_UNKNOWN;
-    return file_exists(last_seen->marker) ? EXIT_SIGN_AMBIGUOUS : EXIT_SIGN_CLEAN;
+    const struct transcript *transcript = target->transcript;
+    bool may_retry = transcript->turn != TURN_IDLE && !transcript->tool_running;
+    return (struct stirring){
+        target->live->subagent_ms,
+        may_retry ? codex_logged_retry_ms(arena, target->root, target->live->session_id) : 0};
+}
+
+static struct exit_traces find_exit(struct arena *arena, const struct exit_query *query)
+{
+    const char *marker = query->last_seen->marker;
+    struct exit_traces traces = {
+        EXIT_SIGN_UNKNOWN,
+        codex_daemon_left_window(arena, query->root, query->cwd, query->last_seen)};
+    if (marker)
+        traces.sign = file_exists(marker) ? EXIT_SIGN_AMBIGUOUS : EXIT_SIGN_CLEAN;
+    return traces;
+}
+
+/* Only the screen says why a hook has rejected a prompt. */
+static void look(struct arena *arena, const struct target *target, struct transcript *transcript)
+{
+    if (target->view)
+        transcript->rejection.reason =
+            secrets_remove(arena, codex_read_rejection(arena, target->view), (struct strings){0});
 }
 
 static struct changed_sessions find_changes(struct arena *arena, const char *root,
@@ -490,40 +512,36 @@ static bool codex_read(struct arena *arena, const char *path, struct transcript 
     return true;
 }
 
+static const struct runtime_goals goals = {codex_read_goals, codex_goal_line, codex_steer_goal};
+static const struct runtime_service service = {codex_titles_window, "start codex with --no-daemon"};
+
 const struct runtime codex_runtime = {
     .id = RUNTIME_CODEX,
     .program = "codex",
     .transcripts = "sessions",
+    .format = &codex_format,
+    .unguarded_modes = "danger-full-access/never danger-full-access/on-*",
+    .interrupt_loses_work = true,
     .find_changes = find_changes,
+    .find_transcript = codex_find_rollout,
     .has_changed = jsonl_has_changed,
     .can_read = jsonl_can_read,
     .read = codex_read,
-    .format = &codex_format,
-    .read_goals = codex_read_goals,
-    .logged_retry_ms = codex_logged_retry_ms,
     .find_live = codex_find_live,
-    .find_transcript = codex_find_rollout,
-    .exit_sign = codex_exit_sign,
+    .find_stirring = find_stirring,
+    .find_exit = find_exit,
     .may_ask = codex_may_ask,
     .read_asking = codex_read_asking,
     .answer = codex_answer,
     .read_closure = codex_read_closure,
-    .titles_window = codex_titles_window,
-    .read_screen = codex_read_screen,
-    .read_rejection = codex_read_rejection,
     .choose_route = codex_choose_route,
     .nudge = codex_nudge,
-    .interrupt = codex_interrupt,
-    .holds_line = codex_holds_line,
-    .submit_line = codex_submit_line,
-    .goal_line = codex_goal_line,
-    .steer_goal = codex_steer_goal,
-    .interrupt_loses_work = true,
+    .make_way = codex_make_way,
     .record_recipe = codex_record_recipe,
     .variable_fate = codex_variable_fate,
     .root_variable = codex_root_variable,
-    .is_orphaned = codex_daemon_left_window,
-    .daemon_start = codex_daemon_start,
-    .unguarded_modes = "danger-full-access/never danger-full-access/on-*",
-    .resume_arguments = codex_resume_arguments,
+    .plan_start = codex_plan_start,
+    .screen = {codex_read_screen, codex_holds_line, codex_submit_line, look},
+    .goals = &goals,
+    .service = &service,
 };

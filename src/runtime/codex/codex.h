@@ -18,8 +18,7 @@ extern const struct format codex_format;
 bool codex_daemon_find(struct arena *arena, const struct live_query *query, struct held_locks held,
                        struct lives *lives, struct error *err);
 
-extern const char *const codex_daemon_start[];
-
+/* As `orphaned` in runtime/runtime.h. */
 bool codex_daemon_left_window(struct arena *arena, const char *root, const char *cwd,
                               const struct live *last_seen);
 
@@ -113,7 +112,8 @@ struct strings codex_settings_in(struct arena *arena, const char *toml, const ch
 const char *codex_read_settings(struct arena *arena, const char *root, const char *file,
                                 struct error *err);
 
-/* As read_goals in runtime/runtime.h. Only a stalled goal has its cwd, path and `current`. */
+/* As `read` of the goals in runtime/runtime.h. Only a stalled goal has its cwd, path and `current`.
+ */
 bool codex_read_goals(struct arena *arena, const char *root, struct goals *goals,
                       struct error *err);
 
@@ -149,8 +149,8 @@ bool codex_choose_route(struct arena *arena, const struct target *target, enum i
                         struct route_choice *choice, struct error *err);
 bool codex_nudge(struct arena *arena, const struct target *target, enum route route,
                  const char *line, struct error *err);
-bool codex_interrupt(struct arena *arena, const struct target *target, enum route route,
-                     struct error *err);
+bool codex_make_way(struct arena *arena, const struct target *target, enum route route,
+                    enum input input, struct error *err);
 bool codex_steer_goal(struct arena *arena, const struct target *target, enum route route,
                       enum goal_verb verb, struct error *err);
 bool codex_holds_line(struct arena *arena, const struct target *target, const char *line);
@@ -176,4 +176,4 @@ bool codex_record_recipe(struct arena *arena, const char *root, const struct liv
                          struct recipe *recipe, struct error *err);
 enum variable_fate codex_variable_fate(const char *name);
 const char *codex_root_variable(struct arena *arena, const char *root, const struct recipe *recipe);
-struct strings codex_resume_arguments(struct arena *arena, const struct resumption *resumption);
+struct start_plan codex_plan_start(struct arena *arena, const struct resumption *resumption);

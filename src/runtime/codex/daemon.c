@@ -61,8 +61,6 @@ bool codex_daemon_find(struct arena *arena, const struct live_query *query, stru
     return true;
 }
 
-const char *const codex_daemon_start[] = {"app-server", "daemon", "start", NULL};
-
 /* A client that holds a thread's file itself is not a window of the daemon's. */
 static bool is_window(struct arena *arena, const struct process_info *process, const char *root,
                       const char *cwd)

@@ -256,13 +256,19 @@ static bool may_have_permission_profile(struct arena *arena, const char *root, s
     return !settings || has_permission_profile(arena, settings);
 }
 
+/* Whether the client that ran it kept a marker, as newer versions do. */
+static bool locks_writer(const struct resumption *resumption)
+{
+    return resumption->last_seen.marker != NULL;
+}
+
 /* The client may have been updated since it ran the thread, so its own answer comes first. */
 static bool takes_untrusted(struct arena *arena, const struct resumption *resumption)
 {
     struct child_result result;
     struct error unknown;
     if (!resumption->client)
-        return !resumption->locks_writer;
+        return !locks_writer(resumption);
     struct child child = *resumption->client;
     child.argv =
         STRINGS(arena, child.argv.items[0], "resume", "--ask-for-approval", "untrusted", "--help");
@@ -311,22 +317,17 @@ static struct strings with_model(struct arena *arena, struct strings flags, cons
     return words;
 }
 
-struct strings codex_resume_arguments(struct arena *arena, const struct resumption *resumption)
+static struct strings resume_arguments(struct arena *arena, const struct resumption *resumption)
 {
     const struct transcript *transcript = resumption->transcript;
     struct strings flags = resumption->recipe->flags;
-    /* Its window reconnects to the daemon, so only the prompt is left to send. */
-    if (resumption->windowless)
-        return resumption->prompt ? STRINGS(arena, "queue", "--resume", "--thread",
-                                            resumption->session_id, "--message", resumption->prompt)
-                                  : strings_of(arena, codex_daemon_start);
     /* The owner, who has no prompt to give, takes a job up by hand. */
     bool job = resumption->job && resumption->prompt;
     struct strings words = STRINGS(arena, job ? "exec" : "resume");
     if (!resumption->own_command)
         strings_extend(
             arena, &words,
-            with_model(arena, flags, transcript->model, resumption->locks_writer && !job));
+            with_model(arena, flags, transcript->model, locks_writer(resumption) && !job));
     if (job && !strings_contain(words, "--skip-git-repo-check"))
         LIST_ADD(arena, &words, "--skip-git-repo-check");
     /* --sandbox would replace a profile, and with it whatever the profile denies. */
@@ -337,4 +338,20 @@ struct strings codex_resume_arguments(struct arena *arena, const struct resumpti
         LIST_ADD(arena, &words, "resume");
     strings_extend(arena, &words, STRINGS(arena, resumption->session_id, resumption->prompt));
     return words;
+}
+
+struct start_plan codex_plan_start(struct arena *arena, const struct resumption *resumption)
+{
+    if (!resumption->orphaned ||
+        !codex_daemon_left_window(arena, resumption->root, resumption->cwd, &resumption->last_seen))
+        return (struct start_plan){.arguments = resume_arguments(arena, resumption)};
+    /* Its window reconnects to the daemon, so only the prompt is left to send. */
+    struct strings start = STRINGS(arena, "app-server", "daemon", "start");
+    if (!resumption->prompt)
+        return (struct start_plan){.arguments = start, .windowless = true};
+    return (struct start_plan){.before = start,
+                               .arguments =
+                                   STRINGS(arena, "queue", "--resume", "--thread",
+                                           resumption->session_id, "--message", resumption->prompt),
+                               .windowless = true};
 }

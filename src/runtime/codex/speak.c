@@ -275,11 +275,12 @@ static const char *composer_not_inserting(struct arena *arena, const struct pane
  * Old Codex takes a prompt back into an empty composer unless the turn has shown output, which a
  * running command may not have. A space prevents that, but cannot be erased again in vim mode.
  */
-bool codex_interrupt(struct arena *arena, const struct target *target, enum route route,
-                     struct error *err)
+bool codex_make_way(struct arena *arena, const struct target *target, enum route route,
+                    enum input input, struct error *err)
 {
     const struct live *live = target->live;
     struct pane_view view;
+    (void)input; /* it is only ever an interrupt */
     if (route == ROUTE_SOCKET)
         return codex_daemon_interrupt(arena, live, err);
     if (!typing_await_composer(arena, live, composer, &view, err))

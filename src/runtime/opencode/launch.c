@@ -63,6 +63,11 @@ static bool takes_value(const char *name)
     return rule->name && rule->arity != FLAG_BARE;
 }
 
+static bool is_auto(const char *flag)
+{
+    return name_matches(AUTO "* --yolo* --dangerously-skip-permissions*", flag);
+}
+
 static enum opencode_role role_of(const char *word)
 {
     if (text_equal(word, "run"))
@@ -96,6 +101,7 @@ struct opencode_command opencode_command_of(struct arena *arena, struct strings 
         if (text_equal(name, "--port") && value)
             text_to_int(value, &command.port);
         command.serves |= name_matches("--port --hostname --mdns", name);
+        command.auto_approves |= is_auto(name);
         forks |= text_equal(name, "--fork");
     }
     command.role = role_of(text_or(first, ""));
@@ -192,20 +198,6 @@ const char *opencode_root_variable(struct arena *arena, const char *root,
         text_equal(root, path_resolve(arena, runtime_default_roots[RUNTIME_OPENCODE])))
         return NULL;
     return text_format(arena, "%s=%s", variable, path_parent(arena, root));
-}
-
-static bool is_auto(const char *flag)
-{
-    return name_matches(AUTO "* --yolo* --dangerously-skip-permissions*", flag);
-}
-
-bool opencode_started_auto(const struct recipe *recipe)
-{
-    LIST_EACH (flag, recipe->flags) {
-        if (is_auto(*flag))
-            return true;
-    }
-    return false;
 }
 
 static void add_choice(struct arena *arena, struct strings *words, const char *flag,

@@ -151,7 +151,7 @@ int64_t opencode_wait_in(struct arena *arena, const char *status, const char **m
 /* Whether the view is known to show the target's session and no other. */
 bool opencode_shows_session(struct arena *arena, const struct target *target,
                             const struct pane_view *view);
-bool opencode_may_be_shown(struct arena *arena, const struct lives *lives, struct absence absence);
+bool opencode_may_be_shown(struct arena *arena, const struct resumption *resumption);
 
 /* server.c */
 
@@ -168,7 +168,7 @@ bool opencode_server_status(struct arena *arena, const struct target *target, st
 
 /* look.c */
 
-bool opencode_needs_look(const struct transcript *transcript, const struct recipe *recipe);
+bool opencode_may_be_waiting(const struct transcript *transcript);
 void opencode_look(struct arena *arena, const struct target *target, struct transcript *transcript);
 
 /* keymap.c */
@@ -186,8 +186,8 @@ bool opencode_nudge(struct arena *arena, const struct target *target, enum route
 bool opencode_holds_line(struct arena *arena, const struct target *target, const char *line);
 bool opencode_submit_line(struct arena *arena, const struct target *target, const char *line,
                           struct error *err);
-bool opencode_interrupt(struct arena *arena, const struct target *target, enum route route,
-                        struct error *err);
+bool opencode_make_way(struct arena *arena, const struct target *target, enum route route,
+                       enum input input, struct error *err);
 
 /* asking.c and answer.c */
 
@@ -212,7 +212,8 @@ struct opencode_command {
     enum opencode_role role;
     const char *session_id; /* the one that it was told to open, or NULL */
     bool serves;
-    int64_t port; /* 0 if it was left to choose */
+    bool auto_approves; /* it was told to allow every permission itself */
+    int64_t port;       /* 0 if it was left to choose */
 };
 
 /* `argv` starts with the program's name. */
@@ -220,7 +221,6 @@ struct opencode_command opencode_command_of(struct arena *arena, struct strings 
 
 bool opencode_record_recipe(struct arena *arena, const char *root, const struct live *live,
                             struct recipe *recipe, struct error *err);
-bool opencode_started_auto(const struct recipe *recipe);
 enum variable_fate opencode_variable_fate(const char *name);
 const char *opencode_root_variable(struct arena *arena, const char *root,
                                    const struct recipe *recipe);

@@ -435,6 +435,8 @@ bool opencode_read(struct arena *arena, const char *path, struct transcript *tra
         record_own(arena, &transcript_shape, &next);
         *transcript = next;
     }
+    if (ok)
+        transcript->needs_look = opencode_may_be_waiting(transcript);
     if (ok && met) {
         *met = (struct refusals){0};
         LIST_EACH (refusal, pass.reader.met) {

@@ -74,33 +74,34 @@ bool opencode_shows_session(struct arena *arena, const struct target *target,
 
 /* `held` is the session that the log gives that window, or NULL. */
 static bool may_show(struct arena *arena, struct process window, const char *held,
-                     struct absence absence)
+                     const struct resumption *dead)
 {
     struct pane pane;
     struct pane_view view;
     struct error unknown;
     struct heading heading = {0};
-    if (!text_equal(process_cwd(arena, window.pid), absence.cwd))
+    if (!text_equal(process_cwd(arena, window.pid), dead->cwd))
         return false;
     if (pane_of_process(arena, window.pid, &pane, &unknown) && pane.socket &&
         pane_look(arena, &pane, window, &view, &unknown) && view.holds_process)
         heading = heading_of(arena, &view);
     if (!heading.is_set)
-        return !held && process_started_ms(window) > absence.since_ms;
-    struct db *db = opencode_open(arena, absence.root, &unknown);
-    bool shows = db && names(db, heading, absence.session_id) && !names(db, heading, held);
-    return !db || !opencode_close(arena, absence.root, db, &unknown) || shows;
+        return !held && process_started_ms(window) > dead->absence->since_ms;
+    struct db *db = opencode_open(arena, dead->root, &unknown);
+    bool shows = db && names(db, heading, dead->session_id) && !names(db, heading, held);
+    return !db || !opencode_close(arena, dead->root, db, &unknown) || shows;
 }
 
-bool opencode_may_be_shown(struct arena *arena, const struct lives *lives, struct absence absence)
+bool opencode_may_be_shown(struct arena *arena, const struct resumption *resumption)
 {
+    const struct lives *lives = resumption->absence->lives;
     LIST_EACH (window, lives->unplaced) {
-        if (may_show(arena, window->process, NULL, absence))
+        if (may_show(arena, window->process, NULL, resumption))
             return true;
     }
     LIST_EACH (live, *lives) {
         if (!live->job && !live->superseded &&
-            may_show(arena, live->process, live->session_id, absence))
+            may_show(arena, live->process, live->session_id, resumption))
             return true;
     }
     return false;

@@ -208,10 +208,11 @@ static bool interrupt_at(struct arena *arena, const struct target *target, const
     }
 }
 
-bool opencode_interrupt(struct arena *arena, const struct target *target, enum route route,
-                        struct error *err)
+bool opencode_make_way(struct arena *arena, const struct target *target, enum route route,
+                       enum input input, struct error *err)
 {
     struct json reply;
+    (void)input; /* it is only ever an interrupt */
     if (route == ROUTE_SOCKET)
         return opencode_request(arena, target, session_route(arena, target, "abort"), "{}", &reply,
                                 err);

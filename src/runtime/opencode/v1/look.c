@@ -6,15 +6,10 @@
 #include "runtime/remedy.h"
 
 /* A wait of days is shown so roughly that it can outlast what was read of it. */
-static bool may_be_waiting(const struct transcript *transcript)
+bool opencode_may_be_waiting(const struct transcript *transcript)
 {
     return transcript->retry_ms && (transcript->turn == TURN_WORKING ||
                                     transcript->refusal.resets_ms < clock_ms(CLOCK_REALTIME));
-}
-
-bool opencode_needs_look(const struct transcript *transcript, const struct recipe *recipe)
-{
-    return may_be_waiting(transcript) || opencode_started_auto(recipe);
 }
 
 static int64_t wait_end(struct arena *arena, const struct target *target, const char *status_line,
@@ -41,7 +36,7 @@ void opencode_look(struct arena *arena, const struct target *target, struct tran
         transcript->auto_approves = screen.auto_approves;
     const char *message = NULL;
     int64_t until_ms =
-        may_be_waiting(transcript) ? wait_end(arena, target, screen.status, &message) : 0;
+        opencode_may_be_waiting(transcript) ? wait_end(arena, target, screen.status, &message) : 0;
     if (until_ms - transcript->retry_ms <= SHORTEST_WAIT_MS)
         return;
     transcript->turn = TURN_MUTE;

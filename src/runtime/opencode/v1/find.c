@@ -182,7 +182,8 @@ static bool add_lives(struct holder *holder, struct lives *lives, struct error *
     struct live live = {.process = holder->process.id,
                         .on_terminal = holder->process.terminal != 0,
                         .job = holder->command.role == OPENCODE_JOB,
-                        .shared = holder->command.role == OPENCODE_SERVER};
+                        .shared = holder->command.role == OPENCODE_SERVER,
+                        .needs_look = holder->command.auto_approves};
     if (!holder->current) {
         const char *cwd = process_cwd(arena, pid);
         if (!live.job && !live.shared && cwd)
