@@ -8,8 +8,12 @@ for each coming request, of which the last repeats:
 
     ok            behave as the service does
     hang          take the message, and never answer
+    slow          behave so after 6 s, as with a name server that is down
     drop          close the connection
+    limited N     Discord: ask for a wait of N seconds, in the unit of the URL's version
     STATUS JSON   answer so; a Retry-After header may be given as STATUS/SECONDS
+
+The port is also a proxy for itself, and logs a request that came that way as `proxied`.
 """
 import contextlib
 import json
@@ -17,22 +21,16 @@ import re
 import ssl
 import sys
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from types import GeneratorType
 
+from mock_ntfy import Ntfy
 from mock_telegram import Telegram
 
 FOLDER, CLOCK = Path(sys.argv[1]), Path(sys.argv[2])
-LOCK = threading.Lock()
-
-
-def ntfy(request):
-    body = request["body"]
-    if request["size"] > 8192:
-        return 413, {"code": 41303, "error": "JSON body too large"}
-    if not re.fullmatch(r"[-\w]{1,64}", body["topic"]) or len(body["message"].encode()) > 4095:
-        return 400, {"code": 40014, "error": "invalid request"}
-    return 200, {"event": "message"}
+LOCK = threading.Condition()
 
 
 def slack(request):
@@ -46,8 +44,16 @@ def discord(request):
     return (200, {"id": "1"}) if fits else (400, {"message": "Invalid Form Body"})
 
 
-SERVICES = {"telegram": Telegram(FOLDER, CLOCK).serve, "ntfy": ntfy, "slack": slack,
-            "discord": discord, "webhook": lambda request: (200, ""),
+def discord_limit(request, seconds):
+    """A URL with no version gets v6, and waits were in milliseconds until v8."""
+    version = re.search(r"/api/v(\d+)/", request["path"])
+    wait = seconds if version and int(version[1]) >= 8 else seconds * 1000
+    return 429, {"message": "You are being rate limited.", "retry_after": wait}, str(wait)
+
+
+TELEGRAM = Telegram(FOLDER, CLOCK, LOCK.wait)
+SERVICES = {"telegram": TELEGRAM.serve, "ntfy": Ntfy(FOLDER, TELEGRAM.now, LOCK).serve,
+            "slack": slack, "discord": discord, "webhook": lambda request: (200, ""),
             "heartbeat": lambda request: (200, "OK")}
 
 
@@ -61,11 +67,16 @@ def next_step(service):
 
 def decide(request, step):
     """The status, the answer and Retry-After."""
-    if step in ("ok", "hang"):
+    if step == "slow":
+        until = time.monotonic() + 6
+        LOCK.wait_for(lambda: time.monotonic() >= until, 6)
+    if step in ("ok", "hang", "slow"):
         return *SERVICES[request["service"]](request), None
     if step == "drop":
         return 0, "", None
     head, _, answer = step.partition(" ")
+    if head == "limited":
+        return discord_limit(request, int(answer))
     status, _, wait = head.partition("/")
     return int(status), answer, wait
 
@@ -76,20 +87,32 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         raw = self.rfile.read(int(self.headers.get("content-length", 0)))
-        request = {"service": self.path.split("/")[1], "path": self.path, "size": len(raw),
-                   "headers": dict(self.headers), "body": json.loads(raw.decode() or "null")}
+        path = re.sub("^http://[^/]*", "", self.path)
+        is_json = "json" in self.headers.get("content-type", "")
+        body = json.loads(raw.decode()) if is_json else raw.decode() or None
+        request = {"service": path.split("/")[1], "path": path, "proxied": path != self.path,
+                   "size": len(raw), "headers": dict(self.headers), "body": body}
         with LOCK:
             step = next_step(request["service"])
             status, answer, wait = decide(request, step)
             with open(FOLDER / "requests.jsonl", "a") as log:
-                log.write(json.dumps({**request, "status": status, "answer": answer}) + "\n")
+                row = {**request, "status": status, "answer": answer}
+                log.write(json.dumps(row, default=lambda stream: "a stream") + "\n")
         with contextlib.suppress(ConnectionError):
             if step == "hang":
                 self.rfile.read(1)
+            elif isinstance(answer, GeneratorType):
+                self.stream(answer)
             elif status:
                 self.reply(status, answer, wait)
 
     do_POST = do_GET
+
+    def stream(self, pieces):
+        self.send_response(200)
+        self.end_headers()
+        for piece in pieces:
+            self.wfile.write(piece.encode())
 
     def reply(self, status, answer, wait):
         data = (answer if isinstance(answer, str) else json.dumps(answer)).encode()

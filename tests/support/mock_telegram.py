@@ -13,6 +13,9 @@ People act through lines appended to FOLDER/phone.jsonl, each with `at`, the clo
     {"marked_after": TEXT}        another machine writes the mark just after the next one does
     {"busy": METHOD}              that method fails with a 502, until this is null
     {"delete": N}                 the owner deletes that message of the bot's
+    {"upgraded": CHAT}            that group becomes the supergroup NEW_GROUP
+    {"holds": true}               a poll waits for as long as it asks to, and not just for a moment;
+                                  each that does adds a line to FOLDER/held
 
 FOLDER/chat.json holds the bot's messages as they now stand.
 """
@@ -40,10 +43,29 @@ def units(text):
     return len(text.encode("utf-16-le")) // 2
 
 
-def mentions(body):
-    """The @names that Telegram would notify: those outside any code entity."""
+MENTION = r"(?<!\w)@\w+"
+COMMAND = r"(?<![\w/<>])/[A-Za-z0-9_]{1,64}(?![\w/<>])"
+MARKUP = {"```": "pre", "`": "code", "__": "italic", "**": "bold", "~~": "strikethrough",
+          "||": "spoiler"}
+
+
+def as_an_app_sends(text, before=0):
+    """The text without its pairs of marks, and the entities that stand for them."""
+    pair = re.search(r"(```|`|__|\*\*|~~|\|\|)(.+?)\1", text, re.S)
+    if not pair:
+        return text, []
+    head, kind = text[:pair.start()], MARKUP[pair[1]]
+    start = before + units(head)
+    inner, nested = (pair[2], []) if "`" in pair[1] else as_an_app_sends(pair[2], start)
+    tail, later = as_an_app_sends(text[pair.end():], start + units(inner))
+    entity = {"type": kind, "offset": start, "length": units(inner)}
+    return head + inner + tail, [entity, *nested, *later]
+
+
+def links(pattern, body):
+    """The @names that Telegram would notify, or /commands that a tap would send: not in code."""
     text, found = body["text"], []
-    for match in re.finditer(r"(?<!\w)@\w+", text):
+    for match in re.finditer(pattern, text):
         at = units(text[:match.start()])
         if not any(entity["type"] == "code" and 0 <= at - entity["offset"] < entity["length"]
                    for entity in body.get("entities", [])):
@@ -67,8 +89,9 @@ def menu_of(body):
 
 
 class Telegram:
-    def __init__(self, folder, clock):
-        self.folder, self.clock = folder, clock
+    def __init__(self, folder, clock, let_others_in):
+        self.folder, self.clock, self.let_others_in = folder, clock, let_others_in
+        self.holds, self.holder, self.upgraded = False, None, {OLD_GROUP}
         self.read_to = 0
         self.queue, self.next_id, self.last_poll = [], 700, None
         self.allowed, self.webhook, self.rival, self.privacy = None, "", False, False
@@ -93,23 +116,35 @@ class Telegram:
             act = json.loads(line)
             at = act.pop("at") / 1000
             (kind, value), = act.items()
-            if kind in ("next_id", "webhook", "rival", "privacy", "marked_after", "busy"):
+            if kind in ("next_id", "webhook", "rival", "privacy", "marked_after", "busy", "holds"):
                 setattr(self, kind, value)
             elif kind == "allowed_updates":
                 self.allowed = value
             elif kind == "taken":
                 self.queue = []
+            elif kind == "upgraded":
+                self.upgrade(value, at)
             elif kind == "delete":
                 del self.messages[value]
             else:
                 self.enqueue(kind, value, at)
         self.read_to = len(lines)
 
+    def upgrade(self, chat, at):
+        self.upgraded.add(chat)
+        admin = {"from": {"id": 1087968824, "is_bot": True, "first_name": "Group"}}
+        self.enqueue("message", {**admin, "chat": chat, "migrate_to_chat_id": NEW_GROUP}, at)
+        self.enqueue("message", {**admin, "chat": NEW_GROUP, "migrate_from_chat_id": chat,
+                                 "sender_chat": chat_of(NEW_GROUP)}, at)
+
     def typed(self, message, at):
         self.next_message += 1
         thread, original = message.get("message_thread_id"), message.pop("reply_to", None)
         message = {"message_id": self.next_message, "date": int(at),
                    **message, "chat": chat_of(message["chat"])}
+        text, entities = as_an_app_sends(message.get("text", ""))
+        if entities:
+            message.update(text=text, entities=entities)
         if thread:
             message["is_topic_message"] = True
         if original in self.messages:
@@ -146,6 +181,17 @@ class Telegram:
 
     # The methods
 
+    def hold(self, seconds):
+        """False if a later poll has come to wait in its place."""
+        self.holder = mine = object()
+        until = time.monotonic() + seconds
+        with open(self.folder / "held", "a") as held:
+            print(seconds, file=held)
+        while self.holder is mine and not self.queue and time.monotonic() < until:
+            self.let_others_in(0.01)
+            self.catch_up()
+        return self.holder is mine
+
     def getUpdates(self, body):
         offset, limit = body.get("offset", 0), body.get("limit", 100)
         timeout = body.get("timeout", 0)
@@ -166,10 +212,11 @@ class Telegram:
         elif offset <= self.next_id:
             self.queue = [update for update in self.queue if update[0] >= offset]
         # Only a request that is about to wait meets another that is waiting.
-        if timeout and self.rival:
+        waits = timeout and not self.queue
+        if waits and (self.rival or (self.holds and not self.hold(min(timeout, 50)))):
             return refusal(409, "Conflict: terminated by other getUpdates request; "
                                 "make sure that only one bot instance is running")
-        if timeout and not self.queue:
+        if waits and not self.holds:
             time.sleep(0.1)
         return 200, '{"ok":true,"result":[%s]}' % ",\n".join(u[2] for u in self.queue[:limit])
 
@@ -209,7 +256,7 @@ class Telegram:
         chat, length = body["chat_id"], units(body["text"])
         if chat == BLOCKED:
             return refusal(403, "Forbidden: bot was blocked by the user")
-        if chat == OLD_GROUP:
+        if chat in self.upgraded:
             return refusal(400, "Bad Request: group chat was upgraded to a supergroup chat",
                            migrate_to_chat_id=NEW_GROUP)
         if chat == FORUM and body.get("message_thread_id", THREADS[0]) not in THREADS:
@@ -233,7 +280,7 @@ class Telegram:
         self.sent_at[body["chat_id"]].append(self.pace())
         (self.folder / "chat.new").write_text(json.dumps(list(self.messages.values())))
         (self.folder / "chat.new").replace(self.folder / "chat.json")
-        return success(message, mentions=mentions(body))
+        return success(message, mentions=links(MENTION, body), commands=links(COMMAND, body))
 
     def sendMessage(self, body):
         if fault := self.fault_in(body):

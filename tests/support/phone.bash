@@ -20,6 +20,8 @@ OWNER=5000000001
 
 start_phone() {
     local models=${MOCK:-}
+    # With ROUSE_NOW, which any other clock gives, a tick leaves no run behind to wait for a tap.
+    [[ $(<"$SCRATCH/clock") != +0 ]] || set_clock +1
     start_services
     PHONE=$MOCK MOCK=${models:-$MOCK} CHAT=${1:-$OWNER} THREAD=${2:-null}
     telegram_topic lifeline "${2:-}" "$CHAT"
