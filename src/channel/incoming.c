@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/outline.h"
+#include "channel/markup.h"
 
 enum { BATCH_MAX = 100, UPDATE_MAX_BYTES = 256 * 1024, UPDATE_HEAD_BYTES = 256 };
 enum { ID_MAX_BYTES = 64, NAME_MAX_BYTES = 64, TEXT_MAX_BYTES = 4 * 4096 };
@@ -66,15 +67,19 @@ static const char *const second_hand[] = {
 static const char *const media[] = {"voice", "audio",    "video_note", "video",
                                     "photo", "document", "sticker",    NULL};
 
+static const char *typed_text(struct arena *arena, struct json message)
+{
+    const char *text = text_within(arena, json_get(message, "text"), TEXT_MAX_BYTES);
+    return text ? markup_restore(arena, text, json_get(message, "entities")) : NULL;
+}
+
 static struct incoming read_message(struct arena *arena, struct json message)
 {
     struct incoming typed = placed(arena, json_get(message, "from"), message);
     struct json original = json_get(message, "reply_to_message");
     typed.kind = INCOMING_TEXT;
     typed.id = text_format(arena, "%lld/%lld", (long long)typed.chat, (long long)typed.post_id);
-    typed.text = has_any(message, media)
-                     ? ""
-                     : text_within(arena, json_get(message, "text"), TEXT_MAX_BYTES);
+    typed.text = has_any(message, media) ? "" : typed_text(arena, message);
     typed.sent_ms = instant_ms(json_get(message, "date"));
     /* In a forum's topic, every plain message is a reply to the one that opened the topic. */
     if (json_int(json_get(original, "message_id"), 0) != typed.thread) {

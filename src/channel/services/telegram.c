@@ -1,5 +1,6 @@
 #include "channel/services/telegram.h"
 
+#include "channel/markup.h"
 #include "channel/services/parts.h"
 #include "channel/verb.h"
 
@@ -54,15 +55,6 @@ static struct response telegram_call(struct arena *arena, const struct topic *to
         http_send(arena, &(struct http_request){url, NULL, json, timeout_ms});
     response.outcome = telegram_outcome(arena, topic, response);
     return response;
-}
-
-static int64_t utf16_units(const char *start, const char *end)
-{
-    int64_t units = 0;
-    for (const unsigned char *at = (const unsigned char *)start; at < (const unsigned char *)end;
-         at++)
-        units += (*at & 0xc0) == 0x80 ? 0 : *at >= 0xf0 ? 2 : 1;
-    return units;
 }
 
 /* Telegram finds an @name even in plain text, but not in code. The text itself stays as it is. */
