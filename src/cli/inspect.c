@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "runtime/jsonl.h"
 #include "runtime/timetable.h"
+#include "words/failure.h"
 
 #include <stdio.h>
 
@@ -89,9 +90,11 @@ static void print_text(const struct context *ctx, const struct transcript *trans
     row(transcript->subagent ? "subagent" : "session", transcript->session_id);
     row("folder", transcript->cwd);
     row("model", mute ? transcript->refusal.model : transcript->model);
-    bool unanswered = mute && stop_of(transcript->refusal.error_type) == STOP_UNANSWERED;
+    struct trouble stop = trouble_from_error(&transcript->refusal);
     int64_t run_ms = timetable_next(transcript, NULL, ctx->now);
-    row("state", unanswered ? "mute: its last turn ended with no reply" : states[transcript->turn]);
+    row("state", mute && stop_of(stop.type)
+                     ? text_format(ctx->arena, "mute: it %s", error_words(ctx, &stop, ONE))
+                     : states[transcript->turn]);
     if (run_ms)
         row("next run", clock_format_local(ctx->arena, run_ms, ctx->now));
     if (mute)

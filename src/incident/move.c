@@ -101,14 +101,21 @@ static struct move withdrawn_move(const struct standing *it, const struct config
     }
 }
 
+/* After a review, a wake would only have the model try again what was refused. */
+static enum help help_after_error(const struct standing *it, const struct config *config)
+{
+    enum stop stop = stop_of(it->incident.troubles[STEP_ERROR].type);
+    if (stop == STOP_REVIEWED || stop == STOP_CUT_SHORT)
+        return by_hand(it);
+    return through_rouse(it, config, stop ? HELP_WAKE : HELP_MEND_AND_WAKE);
+}
+
 static struct move unqueued_move(const struct standing *it, const struct config *config)
 {
     const struct trouble *error = &it->incident.troubles[STEP_ERROR],
                          *goal = &it->incident.troubles[STEP_GOAL];
     if (trouble_stands(error) && error->remedy == REMEDY_OWNER)
-        return owners(
-            REASON_ERROR,
-            through_rouse(it, config, stop_of(error->type) ? HELP_WAKE : HELP_MEND_AND_WAKE));
+        return owners(REASON_ERROR, help_after_error(it, config));
     if (trouble_stands(goal))
         return owners(REASON_GOAL, it->session->alive ? HELP_GOAL : HELP_RESUME_BY_HAND);
     if (session_is_stopped_by_owner(it->session))

@@ -273,8 +273,9 @@ static void take_error_into(const struct context *ctx, struct arena *arena, stru
         attempt_end(ctx->db, ctx->now, wake, OUTCOME_REFUSED, failure);
     if (error_effect == EFFECT_NEEDS_OWNER) {
         entry->failure = failure;
-        bool unanswered = stop_of(refusal->error_type) == STOP_UNANSWERED;
-        entry_change(ctx, entry, ON_GIVE_UP, unanswered ? WHY_ATTEMPTS : WHY_NEEDS_OWNER);
+        bool was_retried =
+            stop_is_models_slip(stop_of(refusal->error_type)) || refusal->remedy == REMEDY_RETRY;
+        entry_change(ctx, entry, ON_GIVE_UP, was_retried ? WHY_ATTEMPTS : WHY_NEEDS_OWNER);
     } else if (error_effect == EFFECT_NEW_WAIT) {
         entry_change(ctx, entry, ON_RETURN, WHY_NONE);
         entry_update(ctx, entry);

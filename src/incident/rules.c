@@ -111,9 +111,15 @@ static int64_t rung(const int64_t *minutes, size_t count, int64_t attempts)
     return minutes[index < count ? index : count - 1] * MINUTE_MS;
 }
 
+static int64_t wait_after_error(int64_t attempts)
+{
+    static const int64_t minutes[] = {5, 15, 30, 60};
+    return rung(minutes, COUNT_OF(minutes), attempts);
+}
+
 int64_t rule_next_attempt(const struct entry *entry, const struct config *config, int64_t now)
 {
-    static const int64_t after_kill[] = {2, 4, 8, 16, 30}, after_error[] = {5, 15, 30, 60};
+    static const int64_t after_kill[] = {2, 4, 8, 16, 30};
     switch (entry->cause) {
     case CAUSE_REAP:
     case CAUSE_STUCK:
@@ -126,7 +132,7 @@ int64_t rule_next_attempt(const struct entry *entry, const struct config *config
         break;
     case CAUSE_RETRY:
         if (entry->attempts < config->resume_queue.max_retry_attempts)
-            return now + rung(after_error, COUNT_OF(after_error), entry->attempts);
+            return now + wait_after_error(entry->attempts);
         break;
     }
     return 0;
@@ -134,7 +140,9 @@ int64_t rule_next_attempt(const struct entry *entry, const struct config *config
 
 bool rule_admits_refusal(const struct refusal *refusal, const struct config *config)
 {
-    return !refusal->declined && (refusal->remedy == REMEDY_RETRY ||
+    bool has_tries =
+        !refusal->retries || refusal->retries < config->resume_queue.max_retry_attempts;
+    return !refusal->declined && ((refusal->remedy == REMEDY_RETRY && has_tries) ||
                                   (refusal->remedy == REMEDY_WAIT && config->limit_resume.enabled));
 }
 
@@ -222,8 +230,8 @@ enum error_effect rule_take_error(struct entry *entry, const struct refusal *ref
         entry->cause = CAUSE_RETRY;
     if (answers_wake)
         return EFFECT_FAILED_ATTEMPT;
-    rule_schedule(entry, (refusal->event_ms < now ? refusal->event_ms : now) + RETRY_DELAY_MS,
-                  config);
+    int64_t delay_ms = refusal->retries ? wait_after_error(refusal->retries) : RETRY_DELAY_MS;
+    rule_schedule(entry, earlier_of(refusal->event_ms, now) + delay_ms, config);
     return EFFECT_NEW_WAIT;
 }
 

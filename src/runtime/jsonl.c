@@ -351,6 +351,7 @@ static void read_file(struct pass *pass, const struct transcript *known, const s
     pass->transcript.size = file->st_size;
     pass->transcript.modified_ms = timespec_ms(file->st_mtim);
     pass->transcript.offset = pass->lines.offset;
+    pass->transcript.unended = pass->lines.offset < file->st_size;
     pass->transcript.read_state.seam = lines_seam(&pass->lines, pass->lines.offset);
     reader_close(&pass->reader);
     /* Only the last of the many snapshots is kept, so only that one is searched. */

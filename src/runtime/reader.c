@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/secrets.h"
+#include "runtime/markup.h"
 
 #include <ctype.h>
 #include <limits.h>
@@ -126,16 +127,24 @@ void reader_say(struct reader *reader, struct json_span text)
         return;
     reader->transcript->work.last_reply = text_slice(reader->arena, text.start, text.length);
     reader->reply_is_raw = true;
+    reader->transcript->read_state.said_call = span_ends_on_call(text);
 }
 
 /* A retry that has worked for longer than this did help, and what follows is a new stop. */
 #define RETRY_SPAN_MS (30 * MINUTE_MS)
 
-static bool owes_reply(const struct transcript *transcript)
+/* Returns whether the turn, if it ended now, would end in a stop. */
+static bool find_stop(const struct transcript *transcript, enum stop *stop)
 {
-    enum last last = transcript->read_state.last;
+    const struct read_state *state = &transcript->read_state;
     bool goes_on = transcript->subagents > 0 || transcript->wakeup_ms > transcript->line_ms;
-    return !transcript->subagent && (last == LAST_WAKE || (last == LAST_WORK && !goes_on));
+    if (transcript->subagent || (goes_on && state->last != LAST_WAKE))
+        return false;
+    *stop = state->last != LAST_WORDS ? STOP_UNANSWERED
+            : state->said_call        ? STOP_CALL_AS_TEXT
+                                      : STOP_UNCHECKED;
+    return state->last == LAST_WAKE || state->last == LAST_WORK ||
+           (state->last == LAST_WORDS && (state->said_call || state->unchecked_mark));
 }
 
 static void stop_turn(struct reader *reader, const char *id, struct refusal refusal)
@@ -154,29 +163,45 @@ static void stop_turn(struct reader *reader, const char *id, struct refusal refu
     transcript->exited = false;
 }
 
-static void leave_unanswered(struct reader *reader)
+void reader_halt(struct reader *reader, enum stop stop, enum remedy remedy, const char *words)
+{
+    struct transcript *transcript = reader->transcript;
+    const struct work *work = &transcript->work;
+    bool just_woken = work->woken && transcript->line_ms - work->began_ms < RETRY_SPAN_MS;
+    stop_turn(reader, stop_names[stop],
+              (struct refusal){.error_type = stop_names[stop],
+                               .model = transcript->model,
+                               .content = words,
+                               .event_ms = transcript->line_ms,
+                               .remedy = remedy,
+                               .retries = just_woken ? transcript->read_state.halts : 0});
+    reader->met = (struct refusals){0};
+}
+
+static void leave_unanswered(struct reader *reader, enum stop stop)
 {
     struct transcript *transcript = reader->transcript;
     struct read_state *state = &transcript->read_state;
     bool retried = state->retried_ms && transcript->line_ms - state->retried_ms < RETRY_SPAN_MS;
-    stop_turn(reader, stop_names[STOP_UNANSWERED],
-              (struct refusal){.error_type = stop_names[STOP_UNANSWERED],
-                               .model = transcript->model,
-                               .event_ms = transcript->line_ms,
-                               .remedy = retried ? REMEDY_OWNER : REMEDY_RETRY});
+    reader_halt(reader, stop, retried ? REMEDY_OWNER : REMEDY_RETRY, NULL);
     state->unanswered = true;
-    reader->met = (struct refusals){0};
 }
 
 void reader_finish(struct reader *reader)
 {
     struct read_state *state = &reader->transcript->read_state;
-    if (owes_reply(reader->transcript)) {
-        leave_unanswered(reader);
+    enum stop stop;
+    bool stopped = find_stop(reader->transcript, &stop);
+    if (stopped && stop_is_models_slip(stop)) {
+        leave_unanswered(reader, stop);
         return;
     }
     state->unanswered = false;
     state->retried_ms = 0;
+    if (stopped) {
+        reader_halt(reader, stop, REMEDY_RETRY, NULL);
+        return;
+    }
     reader_end_turn(reader, TURN_IDLE);
     reader->transcript->work.ended_ms = reader->transcript->line_ms;
 }
@@ -200,10 +225,15 @@ void reader_prompt(struct reader *reader, const char *token, bool typed)
     state->unanswered &= token || !typed;
     if (token || typed)
         state->retried_ms = state->unanswered ? transcript->line_ms : 0;
+    if (token || typed || transcript->turn != TURN_WORKING)
+        state->unchecked_mark = 0;
     transcript->turn = TURN_WORKING;
     transcript->exited = false;
     transcript->work.ended_ms = 0;
     if (token && !text_equal(token, transcript->token)) {
+        enum stop stop = stop_of(transcript->refusal.error_type);
+        bool was_halted = stop == STOP_UNCHECKED || stop == STOP_GOAL_PAUSED;
+        state->halts = was_halted ? transcript->refusal.retries + 1 : 0;
         transcript->work = (struct work){.began_ms = transcript->line_ms, .woken = true};
         transcript->token = token;
         transcript->token_answered = false;
@@ -233,6 +263,7 @@ void reader_reply(struct reader *reader)
     transcript->asked_ms = state->input_ms ? state->input_ms : transcript->reply_ms;
     transcript->work.ended_ms = 0;
     transcript->refusal = (struct refusal){0};
+    state->said_call = false;
     transcript->exited = false;
 }
 

@@ -64,10 +64,13 @@ bool span_has_words(struct json_span text);
 void reader_note(struct reader *reader, enum last last);
 
 /*
- * The model has ended the turn. That is a stop, STOP_UNANSWERED, if it owed a reply and nothing is
- * to prompt it again.
+ * The model has ended the turn. If nothing is to prompt it again, that is a stop when it owed a
+ * reply, wrote a call as text, or had calls that could not be checked.
  */
 void reader_finish(struct reader *reader);
+
+/* The client has halted the work with no error. `words` are its own for why, or NULL. */
+void reader_halt(struct reader *reader, enum stop stop, enum remedy remedy, const char *words);
 
 /* After the last line. Only the last of the many replies is kept, so only that one is parsed. */
 void reader_close(struct reader *reader);

@@ -48,7 +48,9 @@ static const char *const passing_causes[] = {
     "overloaded", "at capacity", "internal server error", "service unavailable",
     "temporarily unavailable",
     /* The relay. */
-    "timed out", "bad gateway", "no available", "无可用", NULL};
+    "timed out", "bad gateway", "no available", "无可用",
+    /* Bun's words for a handshake that was cut off. */
+    "unknown certificate verification error", NULL};
 
 /* A request that is bad, though a relay may call it a fault of its own. */
 static const char *const bad_requests[] = {"invalid request error", "bad request error",
@@ -108,9 +110,18 @@ static bool speaks_of(const char *text, const char *const *phrases)
 /* The next status that the text states. Moves past it, or to NULL if there is none. */
 static int64_t next_status(const char **text)
 {
-    static const char *const prefixes[] = {
-        "API Error", "API Error: Repeated", "Request rejected",  "status",  "code", "HTTP",
-        "HTTP/1.1",  "upstream error",      "upstream returned", "upstream"};
+    static const char *const prefixes[] = {"API Error",
+                                           "API Error: Repeated",
+                                           "Request rejected",
+                                           "status",
+                                           "code",
+                                           "HTTP",
+                                           "HTTP/1.1",
+                                           "upstream error",
+                                           "upstream returned",
+                                           "upstream",
+                                           "refresh failed",
+                                           "Request failed"};
     for (const char *start = *text; start && *start; start++) {
         for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
             if (strncasecmp(start, prefixes[i], strlen(prefixes[i])) != 0)
@@ -204,6 +215,14 @@ static void read_reset(struct refusal *refusal, const char *zone)
     refusal->limit = refusal->limit == LIMIT_NONE ? LIMIT_USAGE : refusal->limit;
     refusal->resets_ms = resets_ms;
     refusal->reset_source = resets_ms ? RESET_TEXT : RESET_UNSTATED;
+}
+
+bool error_needs_login(const char *type, int64_t http_status)
+{
+    /* opencode's Zen gives these the status of a login. */
+    static const char *const others[] = {"CreditsError", "ModelError", "MonthlyLimitError",
+                                         "UserLimitError", NULL};
+    return MENTIONS(type, "auth") || (http_status == 401 && name_index(others, type) < 0);
 }
 
 void refusal_judge(struct refusal *refusal, const char *zone)

@@ -14,6 +14,9 @@ bool mentions(const char *text, const char *const *phrases);
 /* The HTTP status in words such as "API Error: 529" or "last status: 429", or 0. */
 int64_t status_in_text(const char *text);
 
+/* Whether an error of that type and status is cured by logging in again. */
+bool error_needs_login(const char *type, int64_t http_status);
+
 /*
  * Completes a refusal: the reset from its own words, if no field gave one,
  * and the remedy. `zone` is the client's TZ, or NULL for ours. It may be judged again in another.

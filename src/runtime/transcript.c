@@ -10,13 +10,29 @@ const char *const remedy_names[] = {"owner", "wait", "retry", NULL};
 const char *const reset_source_names[] = {"unstated", "field", "text", NULL};
 const char *const limit_names[] = {"none", "usage", "five-hour", "weekly", "model", NULL};
 
-const char *const stop_names[] = {"", "unanswered", "wakeup-overdue", "task-overdue", NULL};
+const char *const stop_names[] = {
+    [STOP_API_ERROR] = "",
+    [STOP_UNANSWERED] = "unanswered",
+    [STOP_CALL_AS_TEXT] = "call-as-text",
+    [STOP_UNCHECKED] = "calls-unchecked",
+    [STOP_GOAL_PAUSED] = "goal-paused",
+    [STOP_REVIEWED] = "review-refused",
+    [STOP_CUT_SHORT] = "transcript-cut",
+    [STOP_WAKEUP_OVERDUE] = "wakeup-overdue",
+    [STOP_TASK_OVERDUE] = "task-overdue",
+    NULL,
+};
 static const char *const last_names[] = {"", "start", "wake", "work", "words", "excused", NULL};
 
 enum stop stop_of(const char *error_type)
 {
     int index = name_index(stop_names, error_type);
     return index < 0 ? STOP_API_ERROR : (enum stop)index;
+}
+
+bool stop_is_models_slip(enum stop stop)
+{
+    return stop == STOP_UNANSWERED || stop == STOP_CALL_AS_TEXT;
 }
 
 static const struct field refusal_fields[] = {
@@ -37,6 +53,7 @@ static const struct field refusal_fields[] = {
     FIELD(struct refusal, context_full),
     FIELD(struct refusal, compacted),
     FIELD(struct refusal, not_compacted_ms),
+    FIELD(struct refusal, retries),
 };
 const struct shape refusal_shape = SHAPE(struct refusal, refusal_fields);
 
@@ -73,18 +90,21 @@ static const struct field rejection_fields[] = {
 static const struct shape rejection_shape = SHAPE(struct rejection, rejection_fields);
 
 static const struct field read_state_fields[] = {
-    FIELD(struct read_state, seam),          FIELD(struct read_state, open_tools),
-    FIELD(struct read_state, request_ms),    FIELD(struct read_state, provisional),
-    FIELD(struct read_state, firm_reply_ms), FIELD(struct read_state, firm_token_answered),
-    FIELD(struct read_state, created_ms),    FIELD(struct read_state, turn_id),
-    FIELD(struct read_state, model_asked),   FIELD(struct read_state, asks_owner),
-    FIELD(struct read_state, zone),          FIELD(struct read_state, total_tokens),
-    FIELD(struct read_state, snapshot),      FIELD(struct read_state, snapshot_spent),
-    FIELD(struct read_state, windows),       FIELD(struct read_state, names_size),
-    FIELD(struct read_state, input_ms),      ENUM_FIELD(struct read_state, last, last_names),
-    FIELD(struct read_state, unanswered),    FIELD(struct read_state, retried_ms),
-    FIELD(struct read_state, recalled),      FIELD(struct read_state, cron_calls),
-    FIELD(struct read_state, unmarked),
+    FIELD(struct read_state, seam),           FIELD(struct read_state, open_tools),
+    FIELD(struct read_state, request_ms),     FIELD(struct read_state, provisional),
+    FIELD(struct read_state, firm_reply_ms),  FIELD(struct read_state, firm_token_answered),
+    FIELD(struct read_state, created_ms),     FIELD(struct read_state, turn_id),
+    FIELD(struct read_state, model_asked),    FIELD(struct read_state, asks_owner),
+    FIELD(struct read_state, zone),           FIELD(struct read_state, total_tokens),
+    FIELD(struct read_state, snapshot),       FIELD(struct read_state, snapshot_spent),
+    FIELD(struct read_state, windows),        FIELD(struct read_state, names_size),
+    FIELD(struct read_state, input_ms),       ENUM_FIELD(struct read_state, last, last_names),
+    FIELD(struct read_state, unanswered),     FIELD(struct read_state, retried_ms),
+    FIELD(struct read_state, recalled),       FIELD(struct read_state, cron_calls),
+    FIELD(struct read_state, unmarked),       FIELD(struct read_state, said_call),
+    FIELD(struct read_state, halts),          FIELD(struct read_state, call_mark),
+    FIELD(struct read_state, unchecked_mark), FIELD(struct read_state, reviewed_ms),
+    FIELD(struct read_state, review),
 };
 static const struct shape read_state_shape = SHAPE(struct read_state, read_state_fields);
 
@@ -94,6 +114,7 @@ static const struct field transcript_fields[] = {
     FIELD(struct transcript, modified_ms),
     FIELD(struct transcript, offset),
     FIELD(struct transcript, skipped_lines),
+    FIELD(struct transcript, unended),
     FIELD(struct transcript, set_aside),
     FIELD(struct transcript, was_slow),
     ENUM_FIELD(struct transcript, runtime, runtime_names),

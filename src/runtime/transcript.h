@@ -20,9 +20,22 @@ extern const char *const reset_source_names[];
 enum limit { LIMIT_NONE, LIMIT_USAGE, LIMIT_FIVE_HOUR, LIMIT_WEEKLY, LIMIT_MODEL };
 
 /* The stops for which a client writes no error. Each one's name is its error_type. */
-enum stop { STOP_API_ERROR, STOP_UNANSWERED, STOP_WAKEUP_OVERDUE, STOP_TASK_OVERDUE };
+enum stop {
+    STOP_API_ERROR,
+    STOP_UNANSWERED,
+    STOP_CALL_AS_TEXT,
+    STOP_UNCHECKED, /* the check of its calls was out of reach, so they did not run */
+    STOP_GOAL_PAUSED,
+    STOP_REVIEWED,  /* the client's reviewer refused a call, and ended the turn */
+    STOP_CUT_SHORT, /* its transcript is, so what stopped it is not recorded */
+    STOP_WAKEUP_OVERDUE,
+    STOP_TASK_OVERDUE
+};
 extern const char *const stop_names[];
 enum stop stop_of(const char *error_type);
+
+/* Whether the model's own output is at fault, so that one retry is all that may help. */
+bool stop_is_models_slip(enum stop stop);
 
 /* A turn that an API error ended, or one of those other stops. */
 struct refusal {
@@ -43,6 +56,7 @@ struct refusal {
     bool context_full; /* see `compacts` in runtime/runtime.h */
     bool compacted;    /* since, so that a prompt would now be answered */
     int64_t not_compacted_ms; /* when a try at that last failed */
+    int64_t retries; /* wakes in a row that the model answered, only to be halted like this again */
 };
 extern const struct shape refusal_shape;
 extern const char *const limit_names[];
@@ -108,6 +122,11 @@ struct read_state {
     bool unmarked;      /* the latest output does not say whether more of it is to come */
     bool unanswered;    /* a turn was, and since then there has been no reply and no typed prompt */
     int64_t retried_ms; /* when rouse prompted it after that */
+    bool said_call;     /* the latest reply ends on a call: see runtime/markup.h */
+    int64_t halts;      /* in a row, with only wakes between them */
+
+    /* Claude Code. A mark stands for a call: the latest, and one that could not be checked. */
+    int64_t call_mark, unchecked_mark;
 
     bool recalled;             /* the part before the tail has been searched for tasks */
     struct strings cron_calls; /* CALL=EXPRESSION, for those that have no result yet */
@@ -127,6 +146,8 @@ struct read_state {
     bool snapshot_spent;  /* whether the call that brought it used any tokens */
     const char *windows;  /* the latest that had a window */
     int64_t names_size;   /* how much of the list of thread names has been read */
+    int64_t reviewed_ms;  /* when its reviewer refused the latest call, and why */
+    const char *review;
 };
 
 struct transcript {
@@ -135,6 +156,7 @@ struct transcript {
     /* The runtime's own cursor, with read_state: in which file or table it stopped, and where. */
     int64_t inode, offset;
     int64_t skipped_lines;
+    bool unended;   /* its last line is only half there */
     bool set_aside; /* by the sweep, for its slowness: a read fails at once */
     bool was_slow;  /* it has been set aside since it was last read, so its end is tried first */
 

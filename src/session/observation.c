@@ -104,8 +104,9 @@ static void refine_reset(struct arena *arena, struct observation *seen)
 static bool goes_on_unanswered(const struct observation *seen)
 {
     const struct transcript *transcript = &seen->session.transcript;
-    return seen->live && transcript->turn == TURN_MUTE &&
-           stop_of(transcript->refusal.error_type) == STOP_UNANSWERED &&
+    enum stop stop = stop_of(transcript->refusal.error_type);
+    bool may_pass = stop_is_models_slip(stop) || stop == STOP_UNCHECKED || stop == STOP_GOAL_PAUSED;
+    return seen->live && transcript->turn == TURN_MUTE && may_pass &&
            (seen->live->status == LIVE_BUSY || (seen->goal && seen->goal->status == GOAL_ACTIVE));
 }
 

@@ -14,7 +14,9 @@ static const char *const known_classes[] = {
     "unauthorized", "usage_limit_exceeded",
     /* The APIs' own, which opencode passes on */
     "api_error", "authentication_error", "insufficient_quota", "invalid_request_error",
-    "not_found_error", "overloaded_error", "permission_error", "rate_limit_error", NULL};
+    "not_found_error", "overloaded_error", "permission_error", "rate_limit_error",
+    /* Those of opencode's own gateway */
+    "AuthError", "CreditsError", "ModelError", "MonthlyLimitError", "UserLimitError", NULL};
 
 static const char *class_of(const struct context *ctx, const struct trouble *error)
 {
@@ -27,6 +29,15 @@ const char *error_words(const struct context *ctx, const struct trouble *error, 
 {
     static const struct phrase stops[] = {
         [STOP_UNANSWERED] = {"ended its turn with no reply", "ended their turns with no reply"},
+        [STOP_CALL_AS_TEXT] = {"wrote a tool call as text, so nothing ran",
+                               "wrote tool calls as text, so nothing ran"},
+        [STOP_UNCHECKED] = {"stopped, as auto mode could not check its calls",
+                            "stopped, as auto mode could not check their calls"},
+        [STOP_GOAL_PAUSED] = {"had its goal paused", "had their goals paused"},
+        [STOP_REVIEWED] = {"had its turn ended by auto-review",
+                           "had their turns ended by auto-review"},
+        [STOP_CUT_SHORT] = {"could not write its transcript, as on a full disk",
+                            "could not write their transcripts, as on a full disk"},
         [STOP_WAKEUP_OVERDUE] = {"missed its scheduled wake-up", "missed their scheduled wake-ups"},
         [STOP_TASK_OVERDUE] = {"missed a run of its scheduled task",
                                "missed a run of their scheduled tasks"},

@@ -4,6 +4,7 @@
 #include "incident/pace.h"
 #include "incident/rules.h"
 #include "incident/wait.h"
+#include "runtime/remedy.h"
 #include "session/evidence.h"
 #include "session/finish.h"
 #include "session/name.h"
@@ -13,7 +14,7 @@
 #include <string.h>
 
 enum { QUOTE_MAX_BYTES = 300 };
-enum { HTTP_UNAUTHORIZED = 401, HTTP_TOO_MANY = 429 };
+enum { HTTP_TOO_MANY = 429 };
 
 const char *counted(struct arena *arena, size_t count, const char *noun)
 {
@@ -337,14 +338,10 @@ static const char *promise_words(const struct context *ctx, const struct standin
               : by_number(number, "resuming as soon as it can", "resuming as soon as they can");
 }
 
-static bool is_logged_out(const struct trouble *error)
-{
-    return error->http_status == HTTP_UNAUTHORIZED || strcasestr(error->type, "auth");
-}
-
 static const char *error_needs(const struct standing *it, enum number number)
 {
-    if (stop_of(it->incident.troubles[STEP_ERROR].type) == STOP_UNANSWERED)
+    const struct trouble *error = &it->incident.troubles[STEP_ERROR];
+    if (stop_is_models_slip(stop_of(error->type)))
         return by_number(number, "rouse has retried it once, so it needs you",
                          "rouse has retried them once, so they need you");
     const struct refusal *refusal = &it->session->transcript.refusal;
@@ -354,7 +351,7 @@ static const char *error_needs(const struct standing *it, enum number number)
                                "they have been compacted, and need only a prompt")
                    : by_number(number, "its context is full, so it needs you",
                                "their contexts are full, so they need you");
-    return is_logged_out(&it->incident.troubles[STEP_ERROR])
+    return error_needs_login(error->type, error->http_status)
                ? by_number(number, "it needs you to log in again", "they need you to log in again")
                : by_number(number, "it needs you", "they need you");
 }

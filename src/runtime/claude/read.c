@@ -2,6 +2,7 @@
 #include "runtime/claude/claude.h"
 
 #include "base/clock.h"
+#include "runtime/claude/halts.h"
 #include "runtime/claude/tasks.h"
 #include "runtime/reader.h"
 #include "runtime/remedy.h"
@@ -381,6 +382,7 @@ static struct blocks blocks_in(struct reader *reader, struct json_span holder, c
         if (span_is(type, "tool_use")) {
             blocks.tool = outline_get(&block, "name");
             claude_read_task_call(reader, &block);
+            claude_note_call(reader, &block);
         }
         blocks.thinks |= span_is(type, "thinking") || span_is(type, "redacted_thinking");
         blocks.acts |= !blocks.thinks && !span_is(type, "text");
@@ -415,7 +417,8 @@ static bool ignores(struct json_span line)
     struct json_span attached = span_get(outline_get(&start, "attachment"), "type");
     struct json_span type = outline_get(&start, "type");
     return (span_given(attached) && !span_is(attached, "queued_command") &&
-            !span_is(attached, "session_cron_carry") && !excuses_reply(attached)) ||
+            !span_is(attached, "session_cron_carry") && !span_is(attached, "goal_status") &&
+            !excuses_reply(attached)) ||
            span_starts(type, "api-request-") || span_is(type, "progress") ||
            span_is(type, "file-history-snapshot");
 }
@@ -558,6 +561,7 @@ static void read_user(struct reader *reader, const struct outline *line)
     reader_stamp(reader, line);
     if (blocks.results > 0) {
         claude_read_tool_result(reader, line);
+        claude_note_check(reader, line);
         if (is_owners_denial(line) || is_last_word(transcript, line))
             reader_note(reader, LAST_EXCUSED);
         reader_results(reader, blocks.results);
@@ -695,6 +699,7 @@ static void read_system(struct reader *reader, const struct outline *line)
     } else if (span_is(subtype, "informational")) {
         claude_read_wait(reader, outline_get(line, "content"));
         claude_read_rejection(reader, line);
+        claude_read_goal_pause(reader, outline_get(line, "content"));
     }
 }
 
@@ -706,6 +711,8 @@ static void read_attachment(struct reader *reader, const struct outline *line)
     struct json_span type = outline_get(&attachment, "type");
     if (span_is(type, "session_cron_carry"))
         claude_read_task_list(reader, object);
+    if (span_is(type, "goal_status"))
+        claude_read_goal_status(reader, &attachment);
     if (excuses_reply(type))
         reader_note(reader, LAST_EXCUSED);
     if (!span_is(type, "queued_command"))

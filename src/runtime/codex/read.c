@@ -2,6 +2,7 @@
 #include "runtime/codex/codex.h"
 
 #include "base/clock.h"
+#include "base/secrets.h"
 #include "runtime/reader.h"
 #include "runtime/remedy.h"
 #include "runtime/reset_time.h"
@@ -306,7 +307,7 @@ static void codex_read_completion(struct reader *reader, const struct outline *p
 
 /* Which lines open and close a turn. */
 
-enum { PLAN_BYTES_MAX = 64 * 1024, DENIAL_BYTES_MAX = 600 };
+enum { PLAN_BYTES_MAX = 64 * 1024, DENIAL_BYTES_MAX = 600, REVIEW_LEAD_BYTES = 300 };
 
 static bool recognises(const struct outline *line)
 {
@@ -405,6 +406,7 @@ static void read_output(struct reader *reader, const struct outline *line)
 {
     stamp(reader, line);
     reader_reply(reader);
+    reader->transcript->read_state.reviewed_ms = 0;
     if (reader->transcript->turn == TURN_MUTE)
         reader->transcript->turn = TURN_WORKING;
 }
@@ -438,17 +440,66 @@ static void read_call(struct reader *reader, struct json_span call)
     }
 }
 
-static bool is_owners_denial(struct json_span item)
+static bool is_owners_denial(struct json_span output)
 {
     static const char *const signs[] = {"rejected by user", "aborted by user", "user rejected MCP",
                                         "user cancelled MCP"};
-    struct json_span output = span_from(item, "output");
     for (size_t i = 0; i < COUNT_OF(signs) && output.start && output.length <= DENIAL_BYTES_MAX;
          i++) {
         if (memmem(output.start, output.length, signs[i], strlen(signs[i])))
             return true;
     }
     return false;
+}
+
+/* Its reason is escaped once for each layer that has passed it on. */
+static const char *review_reason(struct arena *arena, const char *refusal)
+{
+    static const char lead[] = "Reason: ";
+    const char *at = strstr(refusal, lead);
+    if (!at)
+        return NULL;
+    at += strlen(lead);
+    sqlite3_str *reason = sqlite3_str_new(NULL);
+    for (size_t slashes; *at && *at != '"'; at += slashes + 1) {
+        slashes = strspn(at, "\\");
+        if (!at[slashes] || (slashes && at[slashes] == 'n'))
+            break;
+        sqlite3_str_appendchar(reason, 1, at[slashes]);
+    }
+    const char *text = text_valid(arena, text_finish(arena, reason));
+    return text_clip(arena, secrets_remove(arena, text, (struct strings){0}), CONTENT_BYTES_MAX);
+}
+
+static void note_review(struct reader *reader, struct json_span output)
+{
+    static const char sign[] = "This action was rejected due to unacceptable risk";
+    struct read_state *state = &reader->transcript->read_state;
+    size_t length = output.length < REVIEW_LEAD_BYTES ? output.length : REVIEW_LEAD_BYTES;
+    if (length == 0 || !memmem(output.start, length, sign, strlen(sign)))
+        return;
+    state->reviewed_ms = reader->transcript->line_ms;
+    state->review =
+        review_reason(reader->arena, text_slice(reader->arena, output.start, output.length));
+}
+
+/* The reviewer's abort is recorded as Escape is, but comes sooner than any person could act. */
+static void read_abort(struct reader *reader, struct json_span event)
+{
+    const struct transcript *transcript = reader->transcript;
+    const struct read_state *state = &transcript->read_state;
+    bool interrupted = span_is(span_get(event, "reason"), "interrupted");
+    bool by_reviewer = state->reviewed_ms && transcript->line_ms - state->reviewed_ms < SECOND_MS;
+    if (!interrupted || !by_reviewer || transcript->subagent) {
+        reader_end_turn(reader, interrupted ? TURN_INTERRUPTED : TURN_IDLE);
+        return;
+    }
+    int64_t ended_ms = json_epoch(span_parse(reader->arena, span_get(event, "completed_at")));
+    bool replayed = ended_ms && refusal_at(transcript, ended_ms).replayed;
+    if (replayed)
+        reader_end_turn(reader, TURN_INTERRUPTED);
+    else
+        reader_halt(reader, STOP_REVIEWED, REMEDY_OWNER, state->review);
 }
 
 static bool has_words(struct json_span content)
@@ -475,7 +526,9 @@ static void read_item(struct reader *reader, const struct outline *line, struct 
         stamp(reader, line);
         reader_results(reader, 1);
         reader->transcript->read_state.asks_owner &= reader->transcript->tool_running;
-        if (is_owners_denial(item))
+        struct json_span output = span_from(item, "output");
+        note_review(reader, output);
+        if (is_owners_denial(output))
             reader_note(reader, LAST_EXCUSED);
     } else if (span_is(type, "reasoning") || span_is(type, "web_search_call") ||
                span_is(type, "tool_search_call")) {
@@ -508,6 +561,7 @@ static void read_start(struct reader *reader, struct json_span event)
     state->input_ms = reader->transcript->line_ms;
     state->snapshot = state->turn_id = NULL;
     state->asks_owner = false;
+    state->reviewed_ms = 0;
     reader_name(reader, &state->turn_id, span_get(event, "turn_id"));
 }
 
@@ -540,9 +594,8 @@ static void read_event(struct reader *reader, const struct outline *line, struct
     } else if (span_is(type, "thread_settings_applied")) {
         read_settings(reader, span_get(event, "thread_settings"));
     } else if (span_is(type, "turn_aborted")) {
-        bool by_owner = span_is(span_get(event, "reason"), "interrupted");
         stamp(reader, line);
-        reader_end_turn(reader, by_owner ? TURN_INTERRUPTED : TURN_IDLE);
+        read_abort(reader, event);
     }
 }
 

@@ -50,6 +50,7 @@ struct opencode_call {
     const char *id, *call_id, *session_id, *tool;
     struct json state;
     int64_t began_ms, updated_ms;
+    int depth; /* 1 in a subagent, 2 in a subagent's subagent */
 };
 
 struct opencode_calls {
@@ -70,6 +71,8 @@ enum opencode_event {
     OPENCODE_STEP,      /* the model is about to be asked */
     OPENCODE_REFUSED,   /* a request failed */
     OPENCODE_CANCELLED, /* somebody interrupted it */
+    OPENCODE_FAILED,    /* a turn ended before a step could record that */
+    OPENCODE_ASKED,     /* a permission or a question, in a session that the line does not name */
     OPENCODE_OTHER
 };
 
@@ -78,7 +81,8 @@ struct opencode_line {
     int64_t at_ms;
     const char *run;
     enum opencode_event event;
-    const char *session_id; /* NULL with OPENCODE_OTHER */
+    const char *session_id; /* NULL with OPENCODE_ASKED and OPENCODE_OTHER */
+    const char *cause;      /* of OPENCODE_FAILED: its first line, unmasked */
 };
 
 typedef void opencode_line_taker(void *context, const struct opencode_line *line);
@@ -95,7 +99,11 @@ void opencode_log_read(const char *log, int64_t from, int64_t to, const char *te
 /* The run that wrote the line which ends at that offset, or NULL. */
 const char *opencode_log_run_at(struct arena *arena, const char *log, int64_t end);
 
-/* The time of a session's latest such line within those times, or 0. */
+/* A session's latest OPENCODE_FAILED from that time on; at_ms is 0 if there is none. */
+struct opencode_line opencode_log_failure(struct arena *arena, const char *log,
+                                          const char *session_id, int64_t from_ms);
+
+/* The time of a session's latest such line within those times, or 0. See `session_id` for NULL. */
 int64_t opencode_log_latest(const char *log, const char *session_id, enum opencode_event event,
                             int64_t from_ms, int64_t to_ms);
 
@@ -107,6 +115,9 @@ enum exit_sign opencode_exit_sign(struct arena *arena, const struct live *last_s
 
 /* From a message's `error`; judged, but with no key. */
 struct refusal opencode_refusal(struct arena *arena, struct json error, int64_t event_ms);
+
+/* The same from the cause of an OPENCODE_FAILED. */
+struct refusal opencode_failure(struct arena *arena, const char *cause, int64_t event_ms);
 
 /* find.c */
 

@@ -2,9 +2,10 @@
 #include "runtime/opencode/opencode.h"
 
 #include "base/clock.h"
+#include "base/secrets.h"
 #include "runtime/remedy.h"
 
-enum { TOO_MANY_REQUESTS = 429, SPENT_PERCENT = 100 };
+enum { BAD_REQUEST = 400, UNAUTHORIZED = 401, TOO_MANY_REQUESTS = 429, SPENT_PERCENT = 100 };
 
 static struct json header(struct arena *arena, struct json headers, const char *name)
 {
@@ -46,6 +47,32 @@ static const char *type_of(struct arena *arena, struct json name, struct json bo
                : text_or(client_text(arena, name, NAME_BYTES_MAX), "unknown");
 }
 
+/* Its request for a new token is not the model's, and has a status only in its words. */
+static void judge_refresh(struct refusal *refusal, const char *message)
+{
+    if (refusal->http_status || !MENTIONS(message, "refresh failed", "Request failed: "))
+        return;
+    refusal->http_status = status_in_text(message);
+    if (refusal->http_status == BAD_REQUEST || refusal->http_status == UNAUTHORIZED)
+        refusal->error_type = "authentication_failed";
+}
+
+struct refusal opencode_failure(struct arena *arena, const char *cause, int64_t event_ms)
+{
+    static const char lead[] = "Die(", end[] = ")])";
+    const char *start = strstr(cause, lead);
+    start = start ? start + strlen(lead) : cause;
+    const char *words =
+        text_slice(arena, start, strlen(start) - (text_ends(start, end) ? strlen(end) : 0));
+    struct refusal refusal = {
+        .error_type = MENTIONS(words, "ModelNotFound") ? "model_not_found" : "unknown",
+        .content = text_clip(arena, secrets_remove_from_error(arena, words), CONTENT_BYTES_MAX),
+        .event_ms = event_ms};
+    judge_refresh(&refusal, refusal.content);
+    refusal_judge(&refusal, NULL);
+    return refusal;
+}
+
 struct refusal opencode_refusal(struct arena *arena, struct json error, int64_t event_ms)
 {
     struct json data = json_get(error, "data"), retryable = json_get(data, "isRetryable");
@@ -60,6 +87,7 @@ struct refusal opencode_refusal(struct arena *arena, struct json error, int64_t 
         .event_ms = event_ms,
         .incurable = json_type(retryable) == JSON_BOOL && !json_true(retryable),
     };
+    judge_refresh(&refusal, message);
     if (refusal.http_status == TOO_MANY_REQUESTS)
         refusal.resets_ms = stated_reset(arena, json_get(data, "responseHeaders"), body, event_ms);
     if (refusal.resets_ms || MENTIONS(refusal.error_type, "usage_limit", "UsageLimit"))

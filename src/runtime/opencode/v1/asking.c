@@ -4,10 +4,13 @@
  */
 #include "runtime/opencode/opencode.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "runtime/screen.h"
 
 #define COMMAND_HEADING "# Shell command"
+
+#define ASKED_WITHIN_MS (10 * SECOND_MS)
 
 /* Enough of a text to tell it from another, and little enough to fit in a dialog. */
 enum { SAMPLE_BYTES = 200 };
@@ -204,6 +207,30 @@ static void ask_store(struct arena *arena, const struct target *target,
     }
 }
 
+/* Any tool may ask, and most report nothing while they run, so for those the log has to say. */
+static bool has_asked(struct arena *arena, const struct target *target,
+                      const struct opencode_call *call)
+{
+    if (text_equal(call->tool, "bash") || text_equal(call->tool, "question"))
+        return true;
+    return !target->transcript->auto_approves &&
+           opencode_log_latest(opencode_log(arena, target->root), NULL, OPENCODE_ASKED,
+                               call->began_ms, call->updated_ms + ASKED_WITHIN_MS);
+}
+
+/* A window shows the prompts of its session and of that one's subagents, but of none below. */
+static void ask_nested(struct arena *arena, const struct target *target,
+                       struct opencode_calls waiting, struct asking *asking)
+{
+    LIST_EACH (call, waiting) {
+        if (asking->since_ms || call->depth < 2 || !has_asked(arena, target, call))
+            continue;
+        take_call(arena, target, call, "nested", asking);
+        asking->obstacle =
+            "opencode shows no dialog for a subagent's subagent; Escape ends its turn";
+    }
+}
+
 bool opencode_read_asking(struct arena *arena, const struct target *target, struct asking *asking,
                           struct error *err)
 {
@@ -232,6 +259,7 @@ bool opencode_read_asking(struct arena *arena, const struct target *target, stru
             ask_screen(arena, target, waiting, &screen, asking);
         else if (!own)
             ask_store(arena, target, waiting, asking);
+        ask_nested(arena, target, waiting, asking);
     }
     if (asking->since_ms)
         asking_seal(arena, asking, target->live->process.start);

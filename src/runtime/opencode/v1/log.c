@@ -13,6 +13,9 @@
 /* Each process writes its lines in batches, so they are only roughly in order. */
 #define DISORDER_MS (30 * SECOND_MS)
 
+/* A turn that cannot begin its next step fails within this. */
+#define FAILURE_LAG_MS (10 * MINUTE_MS)
+
 enum { NEAR_BYTES = 8192, LINE_BYTES_MAX = 256 * 1024, SEARCH_BYTES_MAX = 8 * 1024 * 1024 };
 
 const char *opencode_log(struct arena *arena, const char *root)
@@ -26,10 +29,33 @@ static const char *take_field(char **text, const char *key)
     return text_starts(*text, key) ? strsep(text, " \n") + strlen(key) : NULL;
 }
 
-/* Only the start of a line counts: later on it may quote a command that the model wrote. */
-static enum opencode_event take_event(char *text, const char **session_id)
+/* A quoted value, in place, as far as its first line goes. */
+static const char *take_quoted(char *text, const char *key)
 {
-    static const char refused[] = "message=\"stream error\" ";
+    if (!text_starts(text, key))
+        return "";
+    char *value = text + strlen(key), *to = value;
+    for (const char *at = value; *at && *at != '"' && !text_starts(at, "\\n"); at++) {
+        at += *at == '\\' && at[1];
+        *to++ = *at;
+    }
+    *to = '\0';
+    return value;
+}
+
+/* Only the start of a line counts: later on it may quote a command that the model wrote. */
+static enum opencode_event take_event(char *text, const char **session_id, const char **cause)
+{
+    static const char refused[] = "message=\"stream error\" ",
+                      failed[] = "message=\"prompt_async failed\" ";
+    if (text_starts(text, "message=asking "))
+        return OPENCODE_ASKED;
+    if (text_starts(text, failed)) {
+        text += strlen(failed);
+        *session_id = take_field(&text, "sessionID=");
+        *cause = take_quoted(text, "cause=\"");
+        return OPENCODE_FAILED;
+    }
     if (text_starts(text, refused)) {
         text += strlen(refused);
         take_field(&text, "providerID=");
@@ -54,8 +80,9 @@ static bool parse_line(char *text, struct opencode_line *line)
     line->at_ms = clock_parse_iso(text_or(take_field(&text, "timestamp="), ""));
     take_field(&text, "level=");
     line->run = take_field(&text, "run=");
-    line->event = take_event(text, &line->session_id);
-    if (line->event == OPENCODE_OTHER || !opencode_is_id(line->session_id)) {
+    line->event = take_event(text, &line->session_id, &line->cause);
+    if (line->event == OPENCODE_OTHER ||
+        (line->event != OPENCODE_ASKED && !opencode_is_id(line->session_id))) {
         line->event = OPENCODE_OTHER;
         line->session_id = NULL;
     }
@@ -147,7 +174,9 @@ const char *opencode_log_run_at(struct arena *arena, const char *log, int64_t en
 struct search {
     const char *session_id;
     enum opencode_event event;
-    int64_t from_ms, to_ms, found_ms;
+    int64_t from_ms, to_ms;
+    struct arena *arena; /* for the cause, if one is wanted */
+    struct opencode_line found;
 };
 
 static void consider(void *context, const struct opencode_line *line)
@@ -155,15 +184,30 @@ static void consider(void *context, const struct opencode_line *line)
     struct search *search = context;
     if (line->event == search->event && text_equal(line->session_id, search->session_id) &&
         line->at_ms >= search->from_ms && line->at_ms <= search->to_ms)
-        search->found_ms = line->at_ms;
+        search->found = (struct opencode_line){
+            .at_ms = line->at_ms,
+            .cause = search->arena ? text_valid(search->arena, line->cause) : NULL};
+}
+
+static struct opencode_line find_latest(const char *log, struct search search)
+{
+    int64_t from = opencode_log_offset(log, search.from_ms),
+            to = bisect(log, search.to_ms + DISORDER_MS, true);
+    opencode_log_read(log, to - from > SEARCH_BYTES_MAX ? to - SEARCH_BYTES_MAX : from, to,
+                      text_or(search.session_id, ""), consider, &search);
+    return search.found;
+}
+
+struct opencode_line opencode_log_failure(struct arena *arena, const char *log,
+                                          const char *session_id, int64_t from_ms)
+{
+    return find_latest(log, (struct search){session_id, OPENCODE_FAILED, from_ms,
+                                            from_ms + FAILURE_LAG_MS, .arena = arena});
 }
 
 int64_t opencode_log_latest(const char *log, const char *session_id, enum opencode_event event,
                             int64_t from_ms, int64_t to_ms)
 {
-    struct search search = {session_id, event, from_ms, to_ms, 0};
-    int64_t from = opencode_log_offset(log, from_ms), to = bisect(log, to_ms + DISORDER_MS, true);
-    opencode_log_read(log, to - from > SEARCH_BYTES_MAX ? to - SEARCH_BYTES_MAX : from, to,
-                      session_id, consider, &search);
-    return search.found_ms;
+    return find_latest(log, (struct search){session_id, event, from_ms, to_ms, .arena = NULL})
+        .at_ms;
 }

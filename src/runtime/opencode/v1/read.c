@@ -24,6 +24,7 @@ struct message {
     int64_t completed_ms;
     struct json data; /* only the model's: a prompt's can hold whole diffs */
     const char *agent;
+    const char *model; /* that a prompt asks for */
 };
 
 struct messages {
@@ -54,6 +55,16 @@ static int64_t instant(int64_t ms)
     return ms > 0 && ms < CLOCK_END_MS ? ms : 0;
 }
 
+static void read_wishes(struct pass *pass, struct json_span data, struct message *prompt)
+{
+    const char *provider = NULL, *model = NULL;
+    reader_name(&pass->reader, &prompt->agent, span_get(data, "agent"));
+    reader_name(&pass->reader, &provider, span_get(span_get(data, "model"), "providerID"));
+    reader_name(&pass->reader, &model, span_get(span_get(data, "model"), "modelID"));
+    if (provider && model)
+        prompt->model = text_format(pass->reader.arena, "%s/%s", provider, model);
+}
+
 static struct messages load_messages(struct pass *pass, struct sql sql)
 {
     struct arena *arena = pass->reader.arena;
@@ -66,7 +77,7 @@ static struct messages load_messages(struct pass *pass, struct sql sql)
         if (message.from_model)
             message.data = json_of(arena, rows_text(&rows, arena, 2));
         else
-            reader_name(&pass->reader, &message.agent, span_get(data, "agent"));
+            read_wishes(pass, data, &message);
         message.completed_ms = instant(json_int(json_at(message.data, "time.completed"), 0));
         pass->misfit |=
             message.from_model ? !json_get(message.data, "time").document : !span_is(role, "user");
@@ -256,7 +267,7 @@ static void fold_step(struct pass *pass, const struct message *message, bool is_
     if (!summary || !transcript->model)
         note_model(pass, message->data);
     /* What came before a failed try is no answer, though opencode keeps it. */
-    bool judged = stop_of(transcript->refusal.error_type) == STOP_UNANSWERED &&
+    bool judged = stop_is_models_slip(stop_of(transcript->refusal.error_type)) &&
                   transcript->refusal.event_ms >= step.output_ms;
     bool answered = step.output_ms && !failed && !judged;
     if (answered && step.output_ms > transcript->reply_ms) {
@@ -300,6 +311,22 @@ static void fold_late_prompt(struct pass *pass, const struct message *message,
     }
 }
 
+/* A turn that fails between steps, as for a model that is not known, says so only in the log. */
+static void fold_failure(struct pass *pass, const struct message *last, const char *known_key)
+{
+    struct reader *reader = &pass->reader;
+    struct opencode_line failure =
+        opencode_log_failure(reader->arena, opencode_log(reader->arena, pass->place.root),
+                             pass->place.id, later_of(last->created_ms, last->completed_ms));
+    if (!failure.at_ms)
+        return;
+    struct refusal refusal = opencode_failure(reader->arena, failure.cause, failure.at_ms);
+    refusal.model = text_or(last->model, reader->transcript->model);
+    reader_refuse(reader, "log", refusal);
+    if (text_equal(reader->transcript->refusal.key, known_key))
+        reader->met = (struct refusals){0};
+}
+
 #define MESSAGES "SELECT id, time_created, data FROM message WHERE session_id = ?1"
 
 static struct messages first_messages(struct pass *pass)
@@ -338,6 +365,7 @@ static void fold_messages(struct pass *pass)
     const struct message *latest = NULL;
     LIST_EACH (message, messages)
         latest = message->from_model ? message : latest;
+    const char *known_key = transcript->refusal.key;
     transcript->queued_inputs = 0;
     transcript->queued_token = NULL;
     LIST_EACH (message, messages) {
@@ -352,6 +380,8 @@ static void fold_messages(struct pass *pass)
             transcript->offset = message->created_ms;
         }
     }
+    if (messages.count > 0 && transcript->turn == TURN_WORKING && (!latest || latest->completed_ms))
+        fold_failure(pass, &messages.items[messages.count - 1], known_key);
     reader_close(&pass->reader);
 }
 

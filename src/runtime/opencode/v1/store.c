@@ -245,7 +245,7 @@ static void add_open_calls(struct arena *arena, struct db *db, const char *id, i
                  (struct opencode_call){
                      rows_text(&rows, arena, 0), json_text(arena, json_get(part, "callID")), id,
                      text_or(json_text(arena, json_get(part, "tool")), ""), json_get(part, "state"),
-                     rows_int(&rows, 1), rows_int(&rows, 2)});
+                     rows_int(&rows, 1), rows_int(&rows, 2), depth});
         const char *subagent = json_text(arena, json_at(part, "state.metadata.sessionId"));
         if (subagent && depth < SUBAGENT_DEPTH_MAX && !text_equal(subagent, id))
             add_open_calls(arena, db, subagent, depth + 1, calls);
