@@ -27,6 +27,11 @@ bool verb_answers(enum verb verb)
     return verb >= VERB_ALLOW;
 }
 
+bool verb_only_looks(enum verb verb)
+{
+    return verb <= VERB_WHY;
+}
+
 bool verb_holds_back(enum verb verb)
 {
     return verb == VERB_STOP || verb == VERB_PAUSE;

@@ -27,6 +27,9 @@ extern const char *const verb_names[];
 
 bool verb_answers(enum verb verb);
 
+/* It changes nothing. */
+bool verb_only_looks(enum verb verb);
+
 /* It only holds rouse back, and sets nothing going. */
 bool verb_holds_back(enum verb verb);
 

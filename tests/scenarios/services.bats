@@ -17,3 +17,14 @@ setup() { agent_setup; }
     wait_until says mend last_wake
     [[ $(last_wake) == *"$words"* ]]
 }
+
+@test "Telegram: no word of a session's is a command to tap" {
+    start_phone
+    lose '😀 /pause (/resume) /stop@rouse_test_bot /status,/wake /tmp a/b'
+    flush
+    is '[]' calls sendMessage 'last.answer.commands - ["/status"]'
+    says '/pause \(/resume\)' last_text
+    types /help
+    tick 20s
+    is true calls sendMessage 'last.answer.commands | any(. == "/status") and all(. != "/pause")'
+}

@@ -4,6 +4,7 @@
 #include "channel/services/parts.h"
 #include "channel/verb.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -57,10 +58,38 @@ static struct response telegram_call(struct arena *arena, const struct topic *to
     return response;
 }
 
-/* Telegram finds an @name even in plain text, but not in code. The text itself stays as it is. */
-static void put_mention_guards(struct json_writer *json, const char *text)
+static bool is_name_letter(char character)
 {
-    const char *at = strchr(text, '@');
+    return (unsigned char)character < 0x80 && (isalnum(character) || character == '_');
+}
+
+/* Whether one tap on what starts at this slash would send a command that does more than look. */
+static bool starts_command(const char *text, const char *slash)
+{
+    size_t length = 0;
+    if (slash > text && (is_name_letter(slash[-1]) || slash[-1] == '/'))
+        return false;
+    while (is_name_letter(slash[1 + length]))
+        length++;
+    for (const struct slash_command *command = slash_commands; command->help; command++) {
+        const char *name = verb_names[command->verb];
+        if (verb_only_looks(command->verb) && length == strlen(name) && text_starts(slash + 1, name))
+            return false;
+    }
+    return length > 0;
+}
+
+static const char *next_link(const char *text, const char *from)
+{
+    while ((from = strpbrk(from, "@/")) && *from == '/' && !starts_command(text, from))
+        from++;
+    return from;
+}
+
+/* Telegram finds an @name or a /command in plain text, but not in code. The text itself stays. */
+static void put_link_guards(struct json_writer *json, const char *text)
+{
+    const char *at = next_link(text, text);
     if (!at)
         return;
     json_open_array(json, "entities");
@@ -71,7 +100,7 @@ static void put_mention_guards(struct json_writer *json, const char *text)
         json_put_int(json, "offset", utf16_units(text, at));
         json_put_int(json, "length", utf16_units(at, end));
         json_close_object(json);
-        at = strchr(end, '@');
+        at = next_link(text, end);
     }
     json_close_array(json);
 }
@@ -133,7 +162,7 @@ static struct send_outcome send_telegram(struct arena *arena, const struct deliv
     else
         put_placing(&json, delivery);
     json_put_text(&json, "text", text);
-    put_mention_guards(&json, text);
+    put_link_guards(&json, text);
     json_put_raw(&json, "link_preview_options", "{\"is_disabled\":true}");
     if (delivery->buttons.count || delivery->amends)
         put_buttons(arena, &json, delivery->buttons);
