@@ -68,6 +68,14 @@ const char *delivery_text(struct arena *arena, const struct delivery *delivery)
     return channel_fit(arena, delivery->payload.text, channel->max_bytes, channel->escape);
 }
 
+void delivery_add_note(struct arena *arena, struct delivery *delivery, const char *note)
+{
+    const struct channel *channel = channel_of(delivery->topic.type);
+    const char *longer = text_format(arena, "%s\n\n%s", delivery->payload.text, note);
+    if (strlen(escaped_start(arena, longer, SIZE_MAX, channel->escape)) <= channel->max_bytes)
+        delivery->payload.text = longer;
+}
+
 struct response delivery_post(struct arena *arena, const struct delivery *delivery, const char *url,
                               const char *json)
 {

@@ -209,7 +209,7 @@ HOSTILE=$'😀 @everyone <!channel> *b* [x](y) &\r\nBcc: a\e[2J'
     flush
     is '[-100123,-5]' requests 'map(.body.chat_id)'
 
-    responds telegram ok
+    responds telegram '400 {"ok":false,"description":"Bad Request: TOPIC_CLOSED"}'
     telegram_topic lifeline 500
     configure 'del(.topics.api, .peers)'
     lose web

@@ -28,3 +28,12 @@ setup() { agent_setup; }
     tick 20s
     is true calls sendMessage 'last.answer.commands | any(. == "/status") and all(. != "/pause")'
 }
+
+@test "Telegram: a lifeline whose forum topic is gone writes to General, and says why" {
+    start_phone -100123 500
+    lose api
+    flush
+    is '[null]' chat 'map(.message_thread_id)'
+    says 'closed or deleted' last_text
+    is 1 rows sent
+}

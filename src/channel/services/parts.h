@@ -17,6 +17,9 @@ struct send_outcome outcome_of_hook(struct arena *arena, const struct delivery *
 /* Its text, within the channel's limit.  */
 const char *delivery_text(struct arena *arena, const struct delivery *delivery);
 
+/* Adds a last paragraph to its text, unless something would have to be cut for that. */
+void delivery_add_note(struct arena *arena, struct delivery *delivery, const char *note);
+
 /* With the topic's token, if it has one. */
 struct response delivery_post(struct arena *arena, const struct delivery *delivery, const char *url,
                               const char *json);

@@ -151,7 +151,7 @@ static bool needs_no_edit(const char *problem)
     return strstr(problem, "is not modified") || strstr(problem, "message to edit not found");
 }
 
-static struct send_outcome send_telegram(struct arena *arena, const struct delivery *delivery)
+static struct send_outcome post(struct arena *arena, const struct delivery *delivery)
 {
     const char *text = delivery_text(arena, delivery);
     struct json_writer json = {0};
@@ -175,6 +175,23 @@ static struct send_outcome send_telegram(struct arena *arena, const struct deliv
     response.outcome.post_id = json_int(json_at(response.json, "result.message_id"), 0);
     response.outcome.buttons = delivery->buttons.count;
     return response.outcome;
+}
+
+/* Another topic's messages fall back to the lifeline. Its own, and replies, have only General. */
+static struct send_outcome send_telegram(struct arena *arena, const struct delivery *given)
+{
+    int64_t deadline = deadline_in(given->timeout_ms);
+    struct send_outcome outcome = post(arena, given);
+    bool has_no_fallback = text_equal(given->topic.name, LIFELINE) || given->order_id;
+    bool is_placed = !given->amends && given->topic.thread_id > GENERAL_TOPIC;
+    if (outcome.result != SEND_NO_THREAD || !has_no_fallback || !is_placed)
+        return outcome;
+    struct delivery delivery = *given;
+    delivery.topic.thread_id = delivery.reply_to = 0;
+    delivery.timeout_ms = deadline_left(deadline) + 1;
+    delivery_add_note(arena, &delivery,
+                      "This was meant for a forum topic that is closed or deleted.");
+    return post(arena, &delivery);
 }
 
 /* A token starts with the bot's own number, which is public. */
