@@ -37,3 +37,14 @@ setup() { agent_setup; }
     says 'closed or deleted' last_text
     is 1 rows sent
 }
+
+@test "Discord: a wait of 2 s lasts 2 s, whatever version the URL names" {
+    start_services
+    for version in '' v6/ v10/; do
+        topic lifeline "{\"type\": \"discord\", \"url\": \"$SERVICES/discord/api/${version}webhooks/1/x\"}"
+        responds discord 'limited 2' ok
+        lose "api${version%/}"
+        flush 0s 3s
+    done
+    is 3 accepted length
+}

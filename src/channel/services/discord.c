@@ -9,6 +9,13 @@ static const char *escape_discord(struct arena *arena, char character)
     return strchr("\\*_~`|<>#[]@", character) ? text_format(arena, "\\%c", character) : NULL;
 }
 
+/* A copied URL names no version. That means v6, whose waits are in milliseconds. */
+static const char *in_known_version(struct arena *arena, const char *url)
+{
+    const char *api = strstr(url, "/api/"), *hook = api ? strstr(api, "/webhooks/") : NULL;
+    return hook ? text_format(arena, "%.*s/api/v10%s", (int)(api - url), url, hook) : url;
+}
+
 static struct send_outcome send_discord(struct arena *arena, const struct delivery *delivery)
 {
     struct json_writer json = {0};
@@ -18,7 +25,7 @@ static struct send_outcome send_discord(struct arena *arena, const struct delive
     json_put_int(&json, "flags", DISCORD_NO_EMBEDS | (delivery->payload.loud ? 0 : DISCORD_SILENT));
     json_close_object(&json);
     /* Without wait, Discord answers 204 even for a message that it then drops. */
-    const char *url = delivery->topic.url;
+    const char *url = in_known_version(arena, delivery->topic.url);
     struct response response = delivery_post(
         arena, delivery, text_format(arena, "%s%cwait=true", url, strchr(url, '?') ? '&' : '?'),
         json_finish(arena, &json));
