@@ -120,7 +120,8 @@ struct verdict gate_decide(enum act act, bool ordered, const struct facts *facts
                                     {.kind = FAILURE_GUARD,
                                      .guard = guard,
                                      .until_ms = fact->until_ms,
-                                     .problem = fact->problem}};
+                                     .problem = fact->problem,
+                                     .gap = fact->gap}};
     }
     return (struct verdict){.ruling = RULING_GO};
 }
@@ -144,6 +145,11 @@ void facts_close_until(struct facts *facts, enum guard guard, int64_t until_ms)
 void facts_close_for(struct facts *facts, enum guard guard, const char *problem)
 {
     note(facts, guard, (struct fact){.closed = problem != NULL, .problem = problem});
+}
+
+void facts_close_behind(struct facts *facts, enum guard guard, struct gap gap)
+{
+    note(facts, guard, (struct fact){.closed = gap.kind != GAP_NONE, .gap = gap});
 }
 
 void facts_add(struct facts *facts, const struct facts *more)

@@ -9,6 +9,7 @@ struct facts {
         bool closed;
         int64_t until_ms;    /* when it opens, if that is known */
         const char *problem; /* what was found, where the guard's name does not say it all */
+        struct gap gap;      /* the same, if that lasts */
     } of[GUARD_COUNT];
 };
 
@@ -16,6 +17,7 @@ struct facts {
 void facts_close_if(struct facts *facts, enum guard guard, bool closed);
 void facts_close_until(struct facts *facts, enum guard guard, int64_t until_ms);
 void facts_close_for(struct facts *facts, enum guard guard, const char *problem);
+void facts_close_behind(struct facts *facts, enum guard guard, struct gap gap);
 
 /* Closes those that are closed in `more`. */
 void facts_add(struct facts *facts, const struct facts *more);

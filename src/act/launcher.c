@@ -60,7 +60,7 @@ static bool passes_gate(const struct context *ctx, const struct attempt *attempt
     subject->instruction = instruction_load(ctx->db, arena, attempt->instruction_id);
     struct facts facts = facts_find(&actor, arena, subject, &request);
     if (plan)
-        facts_close_for(&facts, GUARD_CANNOT_LAUNCH, obstacle_words(arena, plan->obstacle));
+        facts_close_behind(&facts, GUARD_CANNOT_LAUNCH, plan->gap);
     struct verdict verdict = gate_decide(request.act, request.ordered, &facts);
     if (is_owners_hold(verdict.why.guard))
         record_put_off(ctx, arena, attempt->id, verdict.why);

@@ -3,6 +3,7 @@
 #include "act/victim.h"
 #include "act/window.h"
 #include "runtime/typing.h"
+#include "session/reach.h"
 
 struct probing {
     struct actor *actor;
@@ -40,6 +41,14 @@ static enum input input_of(enum act act)
                                                  [ACT_INTERRUPT] = INPUT_INTERRUPT,
                                                  [ACT_COMPACT] = INPUT_COMPACT};
     return inputs[act];
+}
+
+static struct gap gap_before(const struct probing *it, enum input input)
+{
+    struct gaps gaps = gaps_find(it->arena, &it->seen->session, it->seen->live);
+    return input == INPUT_PROMPT      ? gaps.prompt
+           : input == INPUT_INTERRUPT ? gaps.interrupt
+                                      : gaps.command;
 }
 
 static enum guard guard_of_blocker(enum blocker blocker)
@@ -113,6 +122,10 @@ static bool probe_composer(const struct probing *it, struct error *err)
     struct probe *probe = it->probe;
     enum act act = it->request->act;
     struct route_choice choice;
+    struct gap gap = gap_before(it, input_of(act));
+    facts_close_behind(&probe->facts, GUARD_UNREACHABLE, gap);
+    if (gap.kind)
+        return true;
     if (!find_target(it, err) ||
         !it->runtime->choose_route(it->arena, &probe->target, input_of(act), &choice, err))
         return false;
@@ -133,6 +146,7 @@ static bool probe_prompt(const struct probing *it, struct error *err)
     close_if(it, GUARD_PROMPT_GONE, !is_same);
     close_if(it, GUARD_OWNER_PRESENT,
              is_same && probe->target.view && probe->target.view->owner_present);
+    facts_close_behind(&probe->facts, GUARD_TERMINAL_ONLY, probe->asking.gap);
     facts_close_for(&probe->facts, GUARD_TERMINAL_ONLY, probe->asking.obstacle);
     return true;
 }
@@ -149,8 +163,7 @@ static bool probe_start(const struct probing *it, struct error *err)
     if (!launch_site_find(it->ctx, it->arena, &seen->session, &site, err) ||
         !launch_foresee(it->ctx, it->arena, request, &it->probe->plan, err))
         return false;
-    facts_close_for(&it->probe->facts, GUARD_CANNOT_LAUNCH,
-                    obstacle_words(it->arena, it->probe->plan.obstacle));
+    facts_close_behind(&it->probe->facts, GUARD_CANNOT_LAUNCH, it->probe->plan.gap);
     return true;
 }
 

@@ -116,7 +116,7 @@ static bool can_relaunch(const struct context *ctx, struct arena *arena,
     return is_known && is_wanted && folder_exists(session->cwd) &&
            launch_foresee(ctx, arena, (struct launch_request){.session = session, .peer = peer},
                           &plan, &ignored) &&
-           !plan.obstacle.problem;
+           !plan.gap.kind;
 }
 
 static bool queue_would_revive(const struct context *ctx, const struct session *session)

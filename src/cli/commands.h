@@ -30,8 +30,9 @@ bool survey_sessions(const struct context *ctx, struct sessions *sessions, struc
 /* steer.c: opens the state, pulls the lever and prints its reply. */
 bool give_order(struct context *ctx, struct order order, struct error *err);
 
-/* show.c: a session's state in a word, and `rouse queue` with no verb. */
+/* show.c: a session's state in a word, what rouse cannot do, and `rouse queue` with no verb. */
 struct cell state_cell(const struct session *session);
+void print_shortfalls(const struct context *ctx, struct sessions sessions);
 bool show_queue(struct context *ctx, const struct arguments *args, struct error *err);
 
 /* The whole of the rouse program. */

@@ -7,6 +7,7 @@
 #include "session/name.h"
 #include "session/peers.h"
 #include "watch/watch.h"
+#include "words/gap.h"
 #include "words/number.h"
 
 #define SURVEY_TIME_MS (10 * SECOND_MS)
@@ -92,22 +93,22 @@ static bool check_launch(struct checkup *checkup, const struct session *session,
              "check that its tmux server answers");
         return false;
     }
-    struct obstacle later =
-        launch_obstacle_after_reboot(arena, &ctx->config, session, peer, &checkup->profile);
-    if (plan.obstacle.problem)
+    struct gap_phrase now = gap_phrase(arena, plan.gap),
+                      later = gap_phrase(arena, session->reach.restart);
+    if (now.why)
+        warn(checkup, session, text_format(arena, "could not be restarted: %s", now.why), now.hint);
+    else if (later.why)
         warn(checkup, session,
-             text_format(arena, "could not be restarted: %s", plan.obstacle.problem),
-             plan.obstacle.cure);
-    else if (later.problem)
-        warn(checkup, session,
-             text_format(arena, "could not be restarted after a reboot: %s", later.problem),
-             later.cure);
+             text_format(arena, "could not be restarted%s: %s",
+                         gap_is_of_profile(session->reach.restart) ? " after a reboot" : "",
+                         later.why),
+             later.hint);
     else if (plan.lost_settings.count)
         warn(checkup, session,
              text_format(arena, "would be restarted without %s",
                          strings_join(arena, plan.lost_settings, ", ")),
              "export them in your shell profile, or set them in an \"envFile\"");
-    return !plan.obstacle.problem && !later.problem && !plan.lost_settings.count;
+    return !now.why && !later.why && !plan.lost_settings.count;
 }
 
 static bool check_reach(struct checkup *checkup, const struct session *session)

@@ -5,6 +5,7 @@
 #include "session/name.h"
 #include "session/peers.h"
 #include "store/fault.h"
+#include "view/cannot.h"
 #include "view/sessions.h"
 #include "view/view.h"
 #include "watch/watch.h"
@@ -78,6 +79,7 @@ static const char *findings_view(const struct context *ctx, struct findings find
         }
         json_put_text(&writer, "content", finding->content);
         json_put_text(&writer, "action", finding->action);
+        cannot_put(ctx->arena, &writer, session);
         json_close_object(&writer);
     }
     json_close_array(&writer);
@@ -117,7 +119,8 @@ static void add_stop(const struct context *ctx, struct listing *listing,
     LISTING_ROW(arena, listing, {0}, PLAIN(text_format(arena, "rouse %s", finding->action)));
 }
 
-static void print_findings(const struct context *ctx, struct findings findings)
+static void print_findings(const struct context *ctx, struct findings findings,
+                           struct sessions sessions)
 {
     struct arena *arena = ctx->arena;
     struct listing live = {0}, stops = {0};
@@ -146,6 +149,7 @@ static void print_findings(const struct context *ctx, struct findings findings)
         LISTING_ROW(arena, &stops, {"none", TINT_DIM});
     say("Looked in %s, and changed nothing.", strings_join(arena, roots, ", "));
     listing_print(arena, "Running now", live);
+    print_shortfalls(ctx, sessions);
     listing_print(arena, "Stopped in the last 24 hours, and not answered since", stops);
     if (!all_watched) {
         say("%s", "");
@@ -187,7 +191,7 @@ static bool run(struct context *ctx, const struct arguments *args, struct error 
     if (option_value(args, "json"))
         return print_view(ctx, findings_view(ctx, findings), err);
     if (db_ok(ctx->db, err))
-        print_findings(ctx, findings);
+        print_findings(ctx, findings, sessions);
     return db_ok(ctx->db, err);
 }
 

@@ -6,8 +6,9 @@
 #include "reap/marks.h"
 #include "session/name.h"
 #include "session/printed.h"
+#include "session/reach.h"
+#include "view/cannot.h"
 #include "view/instructions.h"
-#include "view/restarts.h"
 #include "view/sessions.h"
 #include "view/snapshot.h"
 #include "view/summary.h"
@@ -18,7 +19,7 @@
 
 #include <string.h>
 
-enum { LISTED_REPLY_BYTES = 60, REPLY_BYTES = 400 };
+enum { LISTED_REPLY_BYTES = 60, REPLY_BYTES = 400, NAMES_SHOWN = 4 };
 
 static struct cell schedule_cell(const struct context *ctx, const struct snapshot *snapshot)
 {
@@ -73,20 +74,31 @@ static void print_needs(const struct context *ctx, struct needs_list needs)
         listing_print(arena, "Needs you", listing);
 }
 
-static void print_restart_warnings(const struct context *ctx, struct sessions sessions)
+/* "api, web", or "api, db, docs and 7 more" */
+static const char *names_of(const struct context *ctx, struct sessions sessions)
+{
+    struct strings names = {0};
+    size_t shown = sessions.count <= NAMES_SHOWN ? sessions.count : NAMES_SHOWN - 1;
+    for (size_t i = 0; i < shown; i++)
+        LIST_ADD(ctx->arena, &names, session_label(ctx, &sessions.items[i]));
+    const char *joined = strings_join(ctx->arena, names, ", ");
+    return shown < sessions.count
+               ? text_format(ctx->arena, "%s and %zu more", joined, sessions.count - shown)
+               : joined;
+}
+
+void print_shortfalls(const struct context *ctx, struct sessions sessions)
 {
     struct arena *arena = ctx->arena;
-    struct restart_warnings warnings = restart_warnings_find(ctx, sessions);
+    struct shortfalls shortfalls = shortfalls_of(arena, sessions);
     struct listing listing = {0};
-    LIST_EACH (warning, warnings) {
-        LISTING_ROW(arena, &listing, {"!", TINT_WARN},
-                    PLAIN(text_format(arena, "%s: %s", strings_join(arena, warning->peers, ", "),
-                                      warning->obstacle.problem)));
-        LISTING_ROW(arena, &listing, {0},
-                    {text_format(arena, "→ %s", warning->obstacle.cure), TINT_DIM});
+    LIST_EACH (it, shortfalls) {
+        LISTING_ROW(arena, &listing, {shortfall_acts(arena, it), TINT_WARN},
+                    PLAIN(text_format(arena, "%s: %s", names_of(ctx, it->sessions), it->why)));
+        LISTING_ROW(arena, &listing, {0}, {text_format(arena, "→ %s", it->hint), TINT_DIM});
     }
-    if (warnings.count > 0)
-        listing_print(arena, "Could not be restarted after a reboot", listing);
+    if (shortfalls.count > 0)
+        listing_print(arena, "rouse cannot", listing);
 }
 
 struct cell state_cell(const struct session *session)
@@ -129,6 +141,7 @@ static bool run_status(struct context *ctx, const struct arguments *args, struct
 {
     struct arena *arena = ctx->arena;
     struct snapshot snapshot = snapshot_take(ctx);
+    reach_refresh(ctx, snapshot.sessions);
     if (option_value(args, "json"))
         return print_view(ctx, snapshot_view(ctx, &snapshot), err);
     struct listing head = {0}, sessions = {0};
@@ -149,7 +162,7 @@ static bool run_status(struct context *ctx, const struct arguments *args, struct
     listing_print(arena, NULL, head);
     print_needs(ctx, snapshot.needs);
     listing_print(arena, "Sessions", sessions);
-    print_restart_warnings(ctx, snapshot.sessions);
+    print_shortfalls(ctx, snapshot.sessions);
     return true;
 }
 
@@ -157,8 +170,8 @@ const struct command command_status = {
     .name = "status",
     .summary = "one screen: the schedule, what needs you, and each session",
     .help = "Shows whether the schedule is alive, whether rouse is armed, the memory pressure,\n"
-            "what needs you, and each watched session with its state and next step. It reads\n"
-            "what the last tick stored, and changes nothing.\n"
+            "what needs you, each watched session with its state and next step, and what rouse\n"
+            "could not do for it. It reads what the last tick stored, and changes nothing.\n"
             "\n"
             "Examples:\n"
             "  rouse status\n"
@@ -183,12 +196,12 @@ static void add_question(const struct context *ctx, struct listing *listing,
     if (question_gap_note(asking))
         LISTING_ROW(arena, listing, {"note", TINT_DIM}, PLAIN(question_gap_note(asking)));
     if (asking->obstacle)
-        LISTING_ROW(
-            arena, listing, {"note", TINT_DIM},
-            PLAIN(text_format(arena, "only its terminal can answer this: %s", asking->obstacle)));
+        LISTING_ROW(arena, listing, {"note", TINT_DIM},
+                    PLAIN(text_format(arena, "only its terminal can answer this: %s",
+                                      question_obstacle(arena, asking))));
 }
 
-static void print_session(const struct context *ctx, const struct session *session)
+static void print_session(const struct context *ctx, struct session *session)
 {
     struct arena *arena = ctx->arena;
     struct listing listing = {0};
@@ -204,6 +217,11 @@ static void print_session(const struct context *ctx, const struct session *sessi
         add_question(ctx, &listing, asking);
     if (next)
         LISTING_ROW(arena, &listing, {"next", TINT_DIM}, PLAIN(next));
+    struct shortfalls shortfalls = shortfalls_of(arena, (struct sessions){session, 1});
+    LIST_EACH (it, shortfalls)
+        LISTING_ROW(
+            arena, &listing, {"cannot", TINT_DIM},
+            PLAIN(text_format(arena, "%s: %s; %s", shortfall_acts(arena, it), it->why, it->hint)));
     const struct work *work = &session->transcript.work;
     if (work->ended_ms || work->last_reply)
         LISTING_ROW(arena, &listing, {"work", TINT_DIM}, PLAIN(worker_words(ctx, session)));
@@ -241,6 +259,7 @@ static bool run_why(struct context *ctx, const struct arguments *args, struct er
         LIST_EACH (session, chosen)
             LIST_ADD(ctx->arena, &sessions, *session);
     }
+    reach_refresh(ctx, sessions);
     if (option_value(args, "json"))
         return print_view(ctx, reaper_view(ctx, sessions), err);
     if (!db_ok(ctx->db, err))

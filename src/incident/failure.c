@@ -6,6 +6,7 @@ static const char *const kind_names[] = {
     [FAILURE_NONE] = "",
     [FAILURE_GUARD] = "guard",
     [FAILURE_ERROR] = "error",
+    [FAILURE_GAP] = "gap",
     [FAILURE_NO_WINDOW] = "no-window",
     [FAILURE_CLIENT_ENDED] = "client-ended",
     [FAILURE_CLIENT_WAITS] = "client-waits",
@@ -27,6 +28,7 @@ static const struct field fields[] = {
     ENUM_FIELD(struct failure, guard, guard_names),
     FIELD(struct failure, until_ms),
     FIELD(struct failure, problem),
+    RECORD_FIELD(struct failure, gap, &gap_shape),
     FIELD(struct failure, shown),
     RECORD_FIELD(struct failure, error, &trouble_shape),
 };

@@ -3,11 +3,13 @@
 
 #include "incident/guard.h"
 #include "incident/trouble.h"
+#include "runtime/gap.h"
 
 enum failure_kind {
     FAILURE_NONE,
     FAILURE_GUARD, /* the gate did not let it pass */
     FAILURE_ERROR, /* `problem` says it all */
+    FAILURE_GAP,   /* and so does `gap` */
 
     /* Of a launch or a reopening. */
     FAILURE_NO_WINDOW,
@@ -32,6 +34,7 @@ struct failure {
     enum guard guard;
     int64_t until_ms;     /* when that guard opens, if that is known */
     const char *problem;  /* the message of a struct error, or an obstacle: rouse's own words */
+    struct gap gap;       /* the cause behind that guard */
     const char *shown;    /* what the session's window or hook said, which only `quote` lets out */
     struct trouble error; /* without the provider's text */
 };

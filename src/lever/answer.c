@@ -78,7 +78,8 @@ static const struct instruction *store_answer(const struct context *ctx, const s
         error_set(err, EX_REFUSED, "that prompt has had another answer already (%s: %s)",
                   instruction_label(ctx->arena, earlier), instruction_words(ctx, earlier));
     else if (asking->obstacle)
-        error_set(err, EX_REFUSED, "this has to be answered at its terminal: %s", asking->obstacle);
+        error_set(err, EX_REFUSED, "this has to be answered at its terminal: %s",
+                  question_obstacle(ctx->arena, asking));
     if (earlier || asking->obstacle || !is_clear || !text_fits(answer.text, ANSWER_BYTES_MAX, err))
         return NULL;
     return instruction_add(ctx, (struct instruction){.kind = INSTRUCTION_ANSWER,

@@ -43,6 +43,7 @@ static const struct field asking_fields[] = {
     FIELD(struct asking, takes_reason),
     FIELD(struct asking, unrecorded_no),
     FIELD(struct asking, obstacle),
+    RECORD_FIELD(struct asking, gap, &gap_shape),
     FIELD(struct asking, contended),
     FIELD(struct asking, since_ms),
     FIELD(struct asking, place),

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/record.h"
+#include "runtime/gap.h"
 
 enum asking_kind {
     ASKING_UNKNOWN, /* a prompt is open, and that is all that could be made out */
@@ -40,6 +41,7 @@ struct asking {
     bool takes_reason;    /* its dialog can carry the text of a "no" */
     bool unrecorded_no;   /* a "no" without one only closes the dialog, and leaves no record */
     const char *obstacle; /* why only the terminal can answer it; NULL if rouse can */
+    struct gap gap;       /* its session's, which is then the cause behind `obstacle` */
     bool contended;       /* another prompt can take its place, and no file would change */
     int64_t since_ms;
     int64_t place; /* among dialogs that share a `since_ms`, from 1; 0 if it is alone */

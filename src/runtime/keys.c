@@ -155,6 +155,19 @@ struct keyboard keys_choose(struct arena *arena, const struct keymap *map,
     return keys;
 }
 
+struct gaps keys_gaps(const struct keyboard *keys)
+{
+    struct gaps gaps = {0};
+    if (keys->unknown)
+        return gaps_all(gap_about(GAP_KEYS_UNKNOWN, keys->settings));
+    if (!keys->strokes[KEY_SUBMIT])
+        gaps = gaps_all(gap_about(GAP_NO_SUBMIT_KEY, keys->settings));
+    else if (!keys->strokes[KEY_INTERRUPT])
+        gaps.interrupt = gap_about(GAP_NO_INTERRUPT_KEY, keys->settings);
+    gaps.answer = keys->digits ? gap_of(GAP_NONE) : gap_about(GAP_DIGITS_TAKEN, keys->settings);
+    return gaps;
+}
+
 #define UNREADABLE "rouse cannot make out its %s, and so presses no key"
 
 const char *keys_digit_obstacle(struct arena *arena, const struct keyboard *keys)

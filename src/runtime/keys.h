@@ -71,6 +71,9 @@ void bindings_drop_action(struct bindings *bindings, const char *action);
 struct keyboard keys_choose(struct arena *arena, const struct keymap *map,
                             const struct bindings *bindings);
 
+/* For a session that only these keys can reach, and whose dialogs are answered by number. */
+struct gaps keys_gaps(const struct keyboard *keys);
+
 /* Why a dialog cannot be answered by its numbers; NULL if it can. */
 const char *keys_digit_obstacle(struct arena *arena, const struct keyboard *keys);
 

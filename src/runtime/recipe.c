@@ -13,15 +13,19 @@
 
 enum { FLAG_SHOWN_MAX = 60, PATTERN_BYTES_MAX = 64 };
 
-#define NOT_KEPT " may hold a credential, and is not kept"
-
 static const struct field fields[] = {
-    FIELD(struct recipe, recorded),    FIELD(struct recipe, executable),
-    FIELD(struct recipe, flags),       FIELD(struct recipe, variables),
-    FIELD(struct recipe, credentials), FIELD(struct recipe, unstored),
-    FIELD(struct recipe, obstacle),    FIELD(struct recipe, started_ms),
-    FIELD(struct recipe, own_flags),   FIELD(struct recipe, unknown_flag),
-    FIELD(struct recipe, sandbox),     FIELD(struct recipe, hidden),
+    FIELD(struct recipe, recorded),
+    FIELD(struct recipe, executable),
+    FIELD(struct recipe, flags),
+    FIELD(struct recipe, variables),
+    FIELD(struct recipe, credentials),
+    FIELD(struct recipe, unstored),
+    FIELD_AS("obstacle", struct recipe, earlier_gap),
+    FIELD(struct recipe, started_ms),
+    FIELD(struct recipe, own_flags),
+    RECORD_FIELD(struct recipe, gap, &gap_shape),
+    FIELD(struct recipe, sandbox),
+    FIELD(struct recipe, hidden),
 };
 const struct shape recipe_shape = SHAPE(struct recipe, fields);
 
@@ -66,8 +70,8 @@ bool recipe_take_process(struct arena *arena, struct recipe *recipe, struct proc
 
 bool recipe_is_current(const struct recipe *recipe, struct strings own_flags)
 {
-    bool current =
-        recipe->recorded && recipe->started_ms && own_flags.count == recipe->own_flags.count;
+    bool current = recipe->recorded && recipe->started_ms && !recipe->earlier_gap &&
+                   own_flags.count == recipe->own_flags.count;
     LIST_EACH (flag, own_flags)
         current &= strings_contain(recipe->own_flags, *flag);
     return current;
@@ -84,14 +88,11 @@ static bool may_hold_secret(const char *text)
     return secrets_present(text);
 }
 
-static void obstruct(struct arena *arena, struct recipe *recipe, const char *before,
-                     const char *flag, const char *after)
+static void obstruct(struct arena *arena, struct recipe *recipe, enum gap_kind kind,
+                     const char *flag)
 {
-    flag = secrets_remove(arena, flag, (struct strings){0});
-    if (!recipe->obstacle)
-        recipe->obstacle =
-            text_format(arena, "%s%s%s", before,
-                        text_clip(arena, text_one_line(arena, flag), FLAG_SHOWN_MAX), after);
+    flag = text_one_line(arena, secrets_remove(arena, flag, (struct strings){0}));
+    recipe->gap = gap_or(recipe->gap, gap_about(kind, text_clip(arena, flag, FLAG_SHOWN_MAX)));
 }
 
 static const struct flag_rule *rule_for(const struct flag_rule *rules, const char *name)
@@ -153,9 +154,9 @@ static void sort_flag(struct arena *arena, struct recipe *recipe, const struct f
     if (flag->rule->fate == FLAG_DROP)
         return;
     if (flag->rule->fate == FLAG_OBSTACLE) {
-        obstruct(arena, recipe, "it was started with ", name, ", which rouse cannot repeat");
+        obstruct(arena, recipe, GAP_FLAG_UNREPEATABLE, name);
     } else if (!may_store(flag->rule, flag->values)) {
-        obstruct(arena, recipe, "the value of ", name, NOT_KEPT);
+        obstruct(arena, recipe, GAP_FLAG_SECRET, name);
     } else if (flag->attached && text_starts(name, "--")) {
         LIST_ADD(arena, &recipe->flags, text_format(arena, "%s=%s", name, flag->values.items[0]));
     } else {
@@ -193,8 +194,7 @@ void recipe_take_flags(struct arena *arena, struct recipe *recipe, const struct 
             flag.rule = own_rule_for(arena, recipe->own_flags, name);
         /* What follows an unknown flag could be its value, so none of it is kept. */
         if (!flag.rule) {
-            recipe->unknown_flag = !recipe->obstacle;
-            obstruct(arena, recipe, "unknown flag ", name, "");
+            obstruct(arena, recipe, GAP_FLAG_UNKNOWN, name);
             return;
         }
         if (*rest && !is_long && flag.rule->arity == FLAG_BARE) {
@@ -240,11 +240,11 @@ void recipe_scrub(struct arena *arena, enum runtime_id runtime, struct recipe *r
     struct strings variables = recipe->variables;
     recipe->variables = (struct strings){0};
     recipe_take_variables(arena, recipe, runtime_of(runtime)->variable_fate, variables);
-    recipe->obstacle = secrets_remove(arena, recipe->obstacle, (struct strings){0});
+    recipe->earlier_gap = secrets_remove(arena, recipe->earlier_gap, (struct strings){0});
     LIST_EACH (word, recipe->flags) {
         if (may_hold_secret(*word)) {
             recipe->flags = (struct strings){0};
-            obstruct(arena, recipe, "the value of ", "a flag", NOT_KEPT);
+            obstruct(arena, recipe, GAP_FLAG_SECRET, "a flag");
             return;
         }
     }

@@ -3,6 +3,7 @@
 
 #include "config/runtime_id.h"
 #include "host/process.h"
+#include "runtime/gap.h"
 
 /* It is stored, so it holds no credential and no prompt. */
 struct recipe {
@@ -14,9 +15,9 @@ struct recipe {
     struct strings variables;   /* NAME=value for those that carry over, PATH among them */
     struct strings credentials; /* the names of the credential variables that it had */
     struct strings unstored;    /* the names of its settings that rouse does not know */
-    const char *obstacle;  /* why it cannot be replayed, such as "unknown flag --foo"; else NULL */
-    bool unknown_flag;     /* that is the obstacle, so `own_flags` could lift it */
-    const char *sandbox;   /* how it was confined, as host/sandbox.h words it; else NULL */
+    struct gap gap;             /* why it cannot be replayed */
+    const char *earlier_gap;    /* the same, in the words that an earlier release stored */
+    const char *sandbox;        /* how it was confined, as host/sandbox.h words it; else NULL */
     struct strings hidden; /* names of settings that it may have had, unseen in its environment */
 };
 extern const struct shape recipe_shape;
@@ -66,7 +67,7 @@ bool recipe_take_process(struct arena *arena, struct recipe *recipe, struct proc
 bool recipe_is_current(const struct recipe *recipe, struct strings own_flags);
 
 /*
- * Sorts the words after the program's name into `flags` and `obstacle`. Other words are dropped.
+ * Sorts the words after the program's name into `flags` and `gap`. Other words are dropped.
  * A flag that the rules lack is looked for in `own_flags`.
  */
 void recipe_take_flags(struct arena *arena, struct recipe *recipe, const struct flag_rule *rules,

@@ -7,6 +7,7 @@
 #include "host/child.h"
 #include "host/tmux.h"
 #include "runtime/asking.h"
+#include "runtime/gap.h"
 #include "runtime/recipe.h"
 #include "runtime/transcript.h"
 
@@ -249,15 +250,10 @@ struct resumption {
     const struct absence *absence; /* NULL unless the start is meant for now */
 };
 
-/* Why a session could not start as it was. Both are clauses; `problem` is NULL if it could. */
-struct obstacle {
-    const char *problem, *cure;
-};
-
 /* Each list is the words after the executable. They grant no more than it last had. */
 struct start_plan {
-    struct obstacle obstacle; /* only an `absence` can show one */
-    struct strings before;    /* a command that must succeed first, or none */
+    struct gap gap;        /* only an `absence` can show one */
+    struct strings before; /* a command that must succeed first, or none */
     struct strings arguments;
     bool windowless;   /* the command hands the session to the client's service, and ends */
     bool line_follows; /* it takes no prompt, so that is sent once the session is open */
@@ -337,6 +333,12 @@ struct runtime {
     /* For a session that is silent, or waits for work that it has begun. The target has no view. */
     struct stirring (*find_stirring)(struct arena *, const struct target *);
     struct exit_traces (*find_exit)(struct arena *, const struct exit_query *);
+
+    /*
+     * For one that is no headless run. The target has no view, and no child process may be run. The
+     * gate refuses what this gives, so read_asking and choose_route must find a way for the rest.
+     */
+    struct gaps (*find_gaps)(struct arena *, const struct target *);
 
     /* Ask. may_ask is pure; unless it holds, no prompt is open, and read_asking is not called. */
     bool (*may_ask)(const struct live *, const struct transcript *);

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/secrets.h"
 #include "config/secret.h"
 #include "host/shell.h"
 
@@ -11,7 +12,6 @@
 
 #define CLIENT_ANSWER_MS (20 * SECOND_MS)
 #define OWN_SOCKET "tmux"
-#define GIVE_COMMAND "give its peer a \"command\""
 
 /* tmux changes some characters in a session's name, and would then not find it by that name. */
 static const char *plain_name(struct arena *arena, const char *name)
@@ -53,11 +53,6 @@ bool launch_site_find(const struct context *ctx, struct arena *arena, const stru
     if (session->loss.rebooted)
         site->near.session = NULL;
     return tmux_is_running(arena, &site->near, &site->running, err);
-}
-
-const char *obstacle_words(struct arena *arena, struct obstacle obstacle)
-{
-    return obstacle.problem ? text_format(arena, "%s; %s", obstacle.problem, obstacle.cure) : NULL;
 }
 
 /* The environment */
@@ -106,11 +101,12 @@ static void ask_profile(const struct recipe *recipe, struct strings names, struc
 {
     struct arena *arena = profile->arena;
     const char *shell = text_or(strings_lookup(recipe->variables, "SHELL"), shell_of_owner(arena));
-    bool known = text_equal(shell, profile->shell);
+    bool known = profile->recalled || text_equal(shell, profile->shell);
     struct error err;
     LIST_EACH (name, names)
         known &= profile->problem || strings_contain(profile->asked, *name);
-    if (known)
+    profile->fell_short |= profile->recalled && !known;
+    if (known || profile->recalled)
         return;
     *profile =
         (struct profile){.arena = arena, .shell = text_copy(arena, shell), .asked = profile->asked};
@@ -150,52 +146,33 @@ static bool gather_environment(struct arena *arena, const struct config *config,
     return true;
 }
 
-/* The obstacles */
+/* The gaps */
 
-static struct obstacle recipe_obstacle(struct arena *arena, const struct session *session)
+static struct gap recipe_gap(const struct session *session)
 {
     const struct recipe *recipe = &session->recipe;
     if (recipe->sandbox)
-        return (struct obstacle){
-            text_format(arena, "it ran in a sandbox (%s), which rouse cannot make again",
-                        recipe->sandbox),
-            GIVE_COMMAND " that starts it in one"};
+        return gap_about(GAP_SANDBOX, recipe->sandbox);
     /* It ran in a container, or between two ticks, or ended under a release that did not look. */
     if (!(recipe->recorded && recipe->started_ms) && session_ran_unguarded(session))
-        return (struct obstacle){"it was free to run commands unasked, perhaps in a sandbox, and "
-                                 "rouse never saw how it was started",
-                                 GIVE_COMMAND};
-    /* The key helps only while the process can still be read. */
-    if (recipe->unknown_flag && session->alive)
-        return (struct obstacle){recipe->obstacle,
-                                 text_format(arena,
-                                             "add it to \"runtimes.%s.flags\", or " GIVE_COMMAND,
-                                             runtime_names[session->runtime])};
-    if (recipe->unknown_flag)
-        return (struct obstacle){
-            recipe->obstacle,
-            text_format(arena,
-                        GIVE_COMMAND ", and for the next time add it to \"runtimes.%s.flags\"",
-                        runtime_names[session->runtime])};
-    return (struct obstacle){recipe->obstacle, GIVE_COMMAND};
+        return gap_of(GAP_START_UNSEEN);
+    if (recipe->earlier_gap)
+        return gap_about(GAP_AS_RECORDED, recipe->earlier_gap);
+    if (recipe->gap.kind == GAP_FLAG_UNKNOWN)
+        return (struct gap){session->alive ? GAP_FLAG_UNKNOWN : GAP_FLAG_WAS_UNKNOWN,
+                            recipe->gap.about, runtime_names[session->runtime]};
+    return recipe->gap;
 }
 
-static struct obstacle missing_credential(struct arena *arena, const struct recipe *recipe,
-                                          struct strings environment, const struct profile *profile)
+static struct gap missing_credential(const struct recipe *recipe, struct strings environment,
+                                     const struct profile *profile)
 {
     LIST_EACH (name, recipe->credentials) {
-        if (*text_or(strings_lookup(environment, *name), ""))
-            continue;
-        if (profile->problem)
-            return (struct obstacle){
-                text_format(arena, "it needs %s, but %s", *name, profile->problem),
-                "set it in an \"envFile\", or skip that part of the profile when " READING_PROFILE
-                " is set"};
-        return (struct obstacle){
-            text_format(arena, "it needs %s, which your login shell does not export", *name),
-            "export it in your shell profile, or set it in an \"envFile\""};
+        if (!*text_or(strings_lookup(environment, *name), ""))
+            return (struct gap){profile->problem ? GAP_PROFILE_FAILED : GAP_CREDENTIAL, *name,
+                                profile->problem};
     }
-    return (struct obstacle){0};
+    return gap_of(GAP_NONE);
 }
 
 /* The command */
@@ -221,8 +198,7 @@ static void plan_command(struct arena *arena, const struct launch_request *reque
                                 text_or(strings_lookup(plan->environment, "PATH"), "/usr/bin:/bin"))
             : recipe_find_executable(arena, &session->recipe, program);
     if (!executable) {
-        plan->obstacle = (struct obstacle){text_format(arena, "%s is not to be found", program),
-                                           GIVE_COMMAND " that is"};
+        plan->gap = gap_about(GAP_NO_PROGRAM, program);
         return;
     }
     LIST_ADD(arena, &plan->argv, executable);
@@ -243,7 +219,7 @@ static void plan_command(struct arena *arena, const struct launch_request *reque
         strings_extend(arena, &plan->before, start.before);
     }
     strings_extend(arena, &plan->argv, start.arguments);
-    plan->obstacle = start.obstacle;
+    plan->gap = start.gap;
     plan->windowless = start.windowless;
     plan->line_follows = start.line_follows;
 }
@@ -259,13 +235,13 @@ struct launch_plan launch_plan(struct arena *arena, const struct config *config,
     if (!request.profile)
         request.profile = &unshared;
     if (replays)
-        plan.obstacle = recipe_obstacle(arena, request.session);
-    if (!plan.obstacle.problem &&
-        !gather_environment(arena, config, &request, &plan.environment, &err))
-        plan.obstacle = (struct obstacle){text_copy(arena, err.message), "mend that file"};
-    if (!plan.obstacle.problem && replays)
-        plan.obstacle = missing_credential(arena, recipe, plan.environment, request.profile);
-    if (!plan.obstacle.problem) {
+        plan.gap = recipe_gap(request.session);
+    if (!plan.gap.kind && !gather_environment(arena, config, &request, &plan.environment, &err))
+        plan.gap = gap_about(GAP_ENV_FILE, secrets_remove(arena, text_copy(arena, err.message),
+                                                          (struct strings){0}));
+    if (!plan.gap.kind && replays)
+        plan.gap = missing_credential(recipe, plan.environment, request.profile);
+    if (!plan.gap.kind) {
         plan.lost_settings = recipe_lost_settings(arena, recipe, plan.environment);
         plan_command(arena, &request, &plan);
     }
@@ -309,14 +285,14 @@ bool launch_foresee(const struct context *ctx, struct arena *arena, struct launc
     return true;
 }
 
-struct obstacle launch_obstacle_after_reboot(struct arena *arena, const struct config *config,
-                                             const struct session *session, const struct peer *peer,
-                                             struct profile *profile)
+struct gap launch_gap_after_reboot(struct arena *arena, const struct config *config,
+                                   const struct session *session, const struct peer *peer,
+                                   struct profile *profile)
 {
     /* It can start without these, so they are not worth a shell. */
     struct session bare = *session;
     bare.recipe.unstored = bare.recipe.hidden = (struct strings){0};
     return launch_plan(arena, config,
                        (struct launch_request){.session = &bare, .peer = peer, .profile = profile})
-        .obstacle;
+        .gap;
 }

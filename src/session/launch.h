@@ -20,15 +20,14 @@ const char *launch_site_words(struct arena *arena, const struct session *session
 bool launch_site_find(const struct context *ctx, struct arena *arena, const struct session *session,
                       struct launch_site *site, struct error *err);
 
-/* "PROBLEM; CURE", or NULL. */
-const char *obstacle_words(struct arena *arena, struct obstacle obstacle);
-
 /* What the login shell has said, so that it is not asked twice. Starts with only `arena`. */
 struct profile {
     struct arena *arena;
     const char *shell;
     struct strings asked, variables;
     const char *problem;
+    bool recalled;   /* the caller has filled it in, and the shell may not be run */
+    bool fell_short; /* it then lacked a name */
 };
 
 /* For a session of that account that nothing holds. NULL if there is no account. */
@@ -46,8 +45,8 @@ struct launch_request {
 };
 
 struct launch_plan {
-    struct obstacle obstacle; /* with one, the rest is not to be used */
-    struct strings before;    /* a command that must succeed first, or none */
+    struct gap gap;        /* with one, the rest is not to be used */
+    struct strings before; /* a command that must succeed first, or none */
     struct strings argv;
     bool windowless;              /* `argv` ends once the client's own service has the session */
     bool line_follows;            /* it takes no prompt, which is sent once the session is open */
@@ -67,6 +66,6 @@ bool launch_foresee(const struct context *ctx, struct arena *arena, struct launc
                     struct launch_plan *plan, struct error *err);
 
 /* What would stop the restart of a live session after a reboot. It may run the login shell. */
-struct obstacle launch_obstacle_after_reboot(struct arena *arena, const struct config *config,
-                                             const struct session *session, const struct peer *peer,
-                                             struct profile *profile);
+struct gap launch_gap_after_reboot(struct arena *arena, const struct config *config,
+                                   const struct session *session, const struct peer *peer,
+                                   struct profile *profile);

@@ -8,6 +8,7 @@
 #include "runtime/typing.h"
 #include "session/evidence.h"
 #include "session/peers.h"
+#include "session/reach.h"
 #include "session/veil.h"
 
 /* How far a client's status file and its transcript can lag behind each other. */
@@ -355,7 +356,14 @@ bool observation_asking(struct arena *arena, const struct observation *seen, str
     *asking = (struct asking){0};
     if (observation_problem(seen))
         return fail(err, EX_UNAVAILABLE, "%s", observation_problem(seen));
-    return !observation_may_ask(seen) ||
-           (observation_target(arena, seen, target, err) &&
-            runtime_of(seen->session.runtime)->read_asking(arena, target, asking, err));
+    if (!observation_may_ask(seen))
+        return true;
+    if (!observation_target(arena, seen, target, err) ||
+        !runtime_of(seen->session.runtime)->read_asking(arena, target, asking, err))
+        return false;
+    if (asking->id)
+        asking->gap = gaps_find(arena, &seen->session, seen->live).answer;
+    if (asking->gap.kind)
+        asking->obstacle = gap_names[asking->gap.kind];
+    return true;
 }

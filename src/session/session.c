@@ -27,6 +27,17 @@ static const struct field link_fields[] = {
 };
 static const struct shape link_shape = SHAPE(struct pane_link, link_fields);
 
+static const struct field reach_fields[] = {
+    RECORD_FIELD(struct reach, live, &gaps_shape),
+    RECORD_FIELD(struct reach, wake, &gap_shape),
+    RECORD_FIELD(struct reach, restart, &gap_shape),
+    FIELD(struct reach, asked),
+    FIELD(struct reach, exported),
+    FIELD(struct reach, profile_problem),
+    FIELD(struct reach, asked_prompt_ms),
+};
+static const struct shape reach_shape = SHAPE(struct reach, reach_fields);
+
 static const struct field fields[] = {
     FIELD(struct session, id),
     ENUM_FIELD(struct session, runtime, runtime_names),
@@ -55,6 +66,7 @@ static const struct field fields[] = {
     RECORD_FIELD(struct session, site, &site_shape),
     RECORD_FIELD(struct session, link, &link_shape),
     RECORD_FIELD(struct session, recipe, &recipe_shape),
+    RECORD_FIELD(struct session, reach, &reach_shape),
     RECORD_FIELD(struct session, transcript, &transcript_shape),
     FIELD(struct session, unattended_prompt),
     RECORD_FIELD(struct session, asking, &asking_shape),

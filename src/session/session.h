@@ -42,6 +42,17 @@ struct pane_link {
     struct process client;
 };
 
+/* What rouse could not do for it, as last found while it was alive: see session/reach.h. */
+struct reach {
+    struct gaps live;
+    struct gap wake, restart;
+
+    /* What the login shell last said: the names of variables, and none of their values. */
+    struct strings asked, exported;
+    const char *profile_problem;
+    int64_t asked_prompt_ms; /* the transcript's prompt_ms then */
+};
+
 struct session {
     const char *id;
     enum runtime_id runtime;
@@ -69,6 +80,7 @@ struct session {
     struct site site;
     struct pane_link link;
     struct recipe recipe;
+    struct reach reach;
     struct transcript transcript;
     const char *unattended_prompt; /* one that is not left to wait for promptWaitMinutes, by id */
     struct asking asking;          /* the prompt that is open, or that was when it died */

@@ -25,8 +25,12 @@ static const unsigned char attempts[] = {
 #include "state-schema/004-attempts.sql.inc"
     0};
 
+static const unsigned char remote[] = {
+#include "state-schema/005-remote.sql.inc"
+    0};
+
 /* Append only: a released migration never changes. */
-static const unsigned char *const migrations[] = {core, outbox, incidents, attempts};
+static const unsigned char *const migrations[] = {core, outbox, incidents, attempts, remote};
 
 static int64_t schema_latest(void)
 {

@@ -5,6 +5,7 @@
 #include "session/evidence.h"
 #include "session/machine.h"
 #include "session/name.h"
+#include "view/cannot.h"
 #include "view/view.h"
 #include "words/incident.h"
 #include "words/question.h"
@@ -108,6 +109,7 @@ void session_open(const struct context *ctx, struct json_writer *writer,
     json_put_text(writer, "trouble", outlook.trouble);
     json_put_text(writer, "next", outlook.next);
     question_put(ctx, writer, session_asking(session));
+    cannot_put(ctx->arena, writer, session);
     if (outlook.standing && !outlook.standing->incident.ended_ms)
         standing_put(ctx->arena, writer, outlook.standing);
     arena_rewind(ctx->arena, mark);

@@ -43,8 +43,8 @@ static void note_late_guard(const struct context *ctx, const struct subject *sub
 {
     struct entry *entry = subject->entry;
     enum guard guard = result->verdict.why.guard;
-    struct failure obstacle =
-        failure_of_problem(ctx->arena, result->facts.of[GUARD_CANNOT_LAUNCH].problem);
+    struct gap gap = result->facts.of[GUARD_CANNOT_LAUNCH].gap;
+    struct failure obstacle = {.kind = gap.kind ? FAILURE_GAP : FAILURE_NONE, .gap = gap};
     hold(ctx, entry, failure_of(FAILURE_NONE));
     if (entry->finished_ms)
         return;

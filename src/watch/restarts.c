@@ -128,7 +128,7 @@ static bool rebuild_session(const struct context *ctx, const struct logged *logg
         .death = death > 0 ? (enum death)death : DEATH_ENDED,
         .died_ms = died_ms ? died_ms : ctx->now,
         .evidence = evidence_from_json(json_get(row, "workEvidence")),
-        .recipe = {.recorded = true, .obstacle = "how it was started was lost with the database"},
+        .recipe = {.recorded = true, .gap = gap_of(GAP_START_LOST)},
     };
     LIST_EACH (root, ctx->config.roots[logged->runtime]) {
         session->root = *root;

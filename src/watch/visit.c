@@ -11,6 +11,7 @@
 #include "watch/finish.h"
 #include "watch/keyboard.h"
 #include "watch/pane_link.h"
+#include "watch/reach.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -436,6 +437,8 @@ static void record(struct sweep *sweep, struct arena *arena, struct observation 
     findings.died = died || recovered;
     if (seen->live && seen->peer)
         pane_link_follow(sweep, arena, seen);
+    if (seen->peer && !hidden)
+        reach_follow(sweep, arena, seen);
     struct finish *finish = hidden ? NULL : finish_notice(sweep, arena, seen);
     session_save(ctx->db, session, seen->before, ctx->now);
     if (finish)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "session/census.h"
+#include "session/launch.h"
 #include "session/machine.h"
 #include "session/session.h"
 
@@ -20,6 +21,7 @@ struct sweep {
     struct pids fence;
     struct journal journal; /* likewise */
     struct site_lists sites;
+    struct profile profile;
     struct replies {
         struct reply {
             const char *root, *model;

@@ -1,6 +1,7 @@
 #include "words/failure.h"
 
 #include "base/clock.h"
+#include "words/gap.h"
 
 /* Any other is whatever a provider chose to write. */
 static const char *const known_classes[] = {
@@ -88,7 +89,10 @@ static const char *cause_words(const struct context *ctx, const struct failure *
     struct arena *arena = ctx->arena;
     bool is_obstacle = failure->kind == FAILURE_GUARD && failure->guard != GUARD_PROBE_FAILED;
     const char *problem = is_obstacle ? failure->problem : quotable(ctx, failure->problem);
+    problem = text_or(gap_words(arena, failure->gap), problem);
     switch (failure->kind) {
+    case FAILURE_GAP:
+        return problem;
     case FAILURE_NONE:
     case FAILURE_HOOK:
         return NULL;

@@ -89,7 +89,7 @@ static const char *of_each(struct arena *arena, const char *clause, enum number 
     return clause && number == SEVERAL ? text_format(arena, "in each case, %s", clause) : clause;
 }
 
-/* The obstacle to a launch is in rouse's own words. */
+/* An earlier release stored the obstacle to a launch, in rouse's own words, as an error. */
 static const char *entry_failure_words(const struct context *ctx, const struct entry *entry)
 {
     bool is_obstacle = entry->why == WHY_CANNOT_LAUNCH && entry->failure.kind == FAILURE_ERROR;

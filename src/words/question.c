@@ -1,5 +1,7 @@
 #include "words/question.h"
 
+#include "words/gap.h"
+
 #include <string.h>
 
 enum { GIST_BYTES = 160, AGENT_BYTES = 80 };
@@ -112,6 +114,11 @@ struct strings question_lines(const struct context *ctx, const struct asking *as
     return lines;
 }
 
+const char *question_obstacle(struct arena *arena, const struct asking *asking)
+{
+    return asking->gap.kind ? gap_words(arena, asking->gap) : asking->obstacle;
+}
+
 const char *question_gap_note(const struct asking *asking)
 {
     return !asking->whole && asking->kind && !asking->obstacle
@@ -178,7 +185,7 @@ void question_put(const struct context *ctx, struct json_writer *writer,
     json_close_array(writer);
     json_put_bool(writer, "whole", asking->whole);
     json_put_bool(writer, "subagent", asking->subagent);
-    json_put_text(writer, "obstacle", asking->obstacle);
+    json_put_text(writer, "obstacle", question_obstacle(arena, asking));
     json_put_int(writer, "sinceMs", asking->since_ms);
     json_close_object(writer);
 }

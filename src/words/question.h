@@ -33,3 +33,6 @@ void question_put(const struct context *ctx, struct json_writer *writer,
 
 /* For a terminal, which can allow a prompt that is not whole; NULL if nothing is left out. */
 const char *question_gap_note(const struct asking *asking);
+
+/* Why only its terminal can answer it; NULL if rouse can. */
+const char *question_obstacle(struct arena *arena, const struct asking *asking);

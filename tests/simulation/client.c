@@ -100,6 +100,14 @@ static bool close_menu(const struct target *target, struct error *err)
            fail(err, EX_REFUSED, "its limit menu did not close");
 }
 
+static struct gaps find_gaps(struct arena *arena, const struct target *target)
+{
+    bool in_pane = target->live->pane.socket != NULL;
+    (void)arena;
+    return (struct gaps){.answer = gap_of(in_pane ? GAP_NONE : GAP_NO_PANE),
+                         .prompt_is_peers = !in_pane};
+}
+
 static bool choose_route(struct arena *arena, const struct target *target, enum input input,
                          struct route_choice *found, struct error *err)
 {
@@ -263,6 +271,7 @@ const struct runtime *runtime_of(enum runtime_id id)
         .read_asking = read_asking,
         .answer = answer,
         .read_closure = read_closure,
+        .find_gaps = find_gaps,
         .choose_route = choose_route,
         .nudge = nudge,
         .make_way = make_way,

@@ -96,7 +96,7 @@ static const char *resumed(const char *words, const char *mode, bool job)
                                     .transcript = &transcript,
                                     .job = job,
                                     .prompt = "PROMPT"};
-    ck_assert_ptr_null(recipe.obstacle);
+    ck_assert_int_eq(recipe.gap.kind, GAP_NONE);
     return strings_join(&arena, codex_runtime.plan_start(&arena, &resumption).arguments, " ");
 }
 
@@ -150,7 +150,7 @@ START_TEST(what_cannot_be_repeated_is_an_obstacle_and_no_secret_is_kept)
                                         "-c model_providers.x.base_url=https://s3cret@host"};
     for (size_t i = 0; i < COUNT_OF(lines); i++) {
         struct recipe recipe = recipe_of(lines[i]);
-        ck_assert_ptr_nonnull(recipe.obstacle);
+        ck_assert_int_ne(recipe.gap.kind, GAP_NONE);
         ck_assert_ptr_null(strstr(record_encode(&arena, &recipe_shape, &recipe), "s3cret"));
     }
 }

@@ -1,5 +1,6 @@
 #include "runtime/claude/claude.h"
 #include "support/unit.h"
+#include "words/gap.h"
 
 static struct arena arena;
 
@@ -32,7 +33,7 @@ START_TEST(flags_carry_over_without_selectors_or_the_prompt)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct recipe recipe = recipe_of(cases[i][0]);
-        ck_assert_pstr_eq(recipe.obstacle, NULL);
+        ck_assert_int_eq(recipe.gap.kind, GAP_NONE);
         ck_assert_str_eq(joined(recipe.flags), cases[i][1]);
     }
 }
@@ -44,10 +45,10 @@ START_TEST(the_owners_flags_take_values_as_they_are_written)
         .own_flags = STRINGS(&arena, "--bare2", "--one X", "--maybe [X]", "--many X...", "--bg")};
     recipe_take_flags(&arena, &recipe, claude_flags,
                       text_split(&arena, "--bare2 hello --one a hello --maybe --many b c", ' '));
-    ck_assert_pstr_eq(recipe.obstacle, NULL);
+    ck_assert_int_eq(recipe.gap.kind, GAP_NONE);
     ck_assert_str_eq(joined(recipe.flags), "--bare2 --one a --maybe --many b c");
     recipe_take_flags(&arena, &recipe, claude_flags, STRINGS(&arena, "--bg"));
-    ck_assert_ptr_nonnull(recipe.obstacle);
+    ck_assert_int_ne(recipe.gap.kind, GAP_NONE);
 }
 END_TEST
 
@@ -82,7 +83,7 @@ START_TEST(what_cannot_be_repeated_is_named_and_its_value_is_not_kept)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct recipe recipe = recipe_of(cases[i][0]);
-        ck_assert_msg(text_starts(recipe.obstacle, cases[i][1]), "%s", cases[i][0]);
+        ck_assert_msg(text_starts(gap_words(&arena, recipe.gap), cases[i][1]), "%s", cases[i][0]);
         ck_assert_int_ne(sqlite3_strglob("*secret*", record_encode(&arena, &recipe_shape, &recipe)),
                          0);
     }
@@ -139,12 +140,12 @@ START_TEST(a_recipe_of_an_earlier_release_loses_its_secrets_and_nothing_else)
         ck_assert_str_eq(joined(recipe.variables), "PATH=/bin");
         ck_assert_str_eq(joined(recipe.credentials), "ANTHROPIC_API_KEY ANTHROPIC_BASE_URL");
         ck_assert_str_eq(joined(recipe.unstored), "CLAUDE_GITHUB_PAT");
-        ck_assert_pstr_eq(recipe.obstacle, NULL);
+        ck_assert_int_eq(recipe.gap.kind, GAP_NONE);
     }
     recipe.flags = STRINGS(&arena, "--append-system-prompt", "use DB_PASSWORD=hunter2");
     recipe_scrub(&arena, RUNTIME_CLAUDE, &recipe);
     ck_assert_uint_eq(recipe.flags.count, 0);
-    ck_assert_ptr_nonnull(recipe.obstacle);
+    ck_assert_int_ne(recipe.gap.kind, GAP_NONE);
 }
 END_TEST
 

@@ -174,12 +174,12 @@ START_TEST(an_id_that_could_be_a_path_or_a_flag_names_no_session)
 }
 END_TEST
 
-static const char *codex_obstacle(void)
+static enum gap_kind codex_obstacle(void)
 {
     struct recipe recipe = {0};
     struct live live = ourselves();
     ck_assert(CODEX->record_recipe(ARENA, ROOT, &live, &recipe, &err));
-    return recipe.obstacle;
+    return recipe.gap.kind;
 }
 
 static bool sets_sandbox_of_own_command(void)

@@ -142,6 +142,7 @@ const struct runtime claude_runtime = {
     .read_asking = claude_read_asking,
     .answer = claude_answer,
     .read_closure = claude_read_closure,
+    .find_gaps = claude_find_gaps,
     .choose_route = claude_choose_route,
     .nudge = claude_nudge,
     .make_way = claude_make_way,

@@ -31,6 +31,7 @@ struct claude_screen {
 };
 struct claude_screen claude_screen_parse(struct arena *arena, const struct pane_view *view);
 enum screen claude_read_screen(struct arena *arena, const struct pane_view *view);
+struct gaps claude_find_gaps(struct arena *arena, const struct target *target);
 bool claude_choose_route(struct arena *arena, const struct target *target, enum input input,
                          struct route_choice *choice, struct error *err);
 bool claude_nudge(struct arena *arena, const struct target *target, enum route route,

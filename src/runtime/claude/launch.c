@@ -76,7 +76,7 @@ bool claude_record_recipe(struct arena *arena, const char *root, const struct li
         spare_aws_keys(arena, recipe);
     /* Old versions run on Node, and write their title over their arguments. */
     if (text_starts(path_name(invocation.executable), "node")) {
-        recipe->obstacle = "this version of the client hides the flags that it was started with";
+        recipe->gap = gap_of(GAP_FLAGS_HIDDEN);
         return true;
     }
     recipe->executable = invocation.executable;

@@ -264,6 +264,32 @@ static struct route_choice choose(struct arena *arena, const struct target *targ
     return (struct route_choice){ROUTE_NONE, BLOCKER_UNREACHABLE};
 }
 
+static struct gap inbox_gap(struct arena *arena, const struct target *target)
+{
+    const char *inbox = target->live->inbox;
+    if (!inbox || !file_exists(inbox))
+        return gap_of(GAP_NO_PANE_OR_INBOX);
+    return gap_of(accepts_messages(arena, target) ? GAP_NONE : GAP_MESSAGES_HELD);
+}
+
+struct gaps claude_find_gaps(struct arena *arena, const struct target *target)
+{
+    struct gaps gaps = gaps_all(gap_of(GAP_NO_PANE));
+    if (!target->live->pane.socket) {
+        gaps.prompt = inbox_gap(arena, target);
+        gaps.prompt_is_peers = !gaps.prompt.kind;
+        return gaps;
+    }
+    struct keyboard keys = claude_keys(arena, target->root);
+    gaps = keys_gaps(&keys);
+    gaps.prompt_is_peers = gaps.prompt.kind && !inbox_gap(arena, target).kind;
+    if (gaps.prompt_is_peers)
+        gaps.prompt = gap_of(GAP_NONE);
+    if (gaps.prompt_is_peers && has_key(&keys, KEY_INTERRUPT))
+        gaps.interrupt = gap_of(GAP_NONE);
+    return gaps;
+}
+
 bool claude_choose_route(struct arena *arena, const struct target *target, enum input input,
                          struct route_choice *choice, struct error *err)
 {

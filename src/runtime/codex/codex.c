@@ -534,6 +534,7 @@ const struct runtime codex_runtime = {
     .read_asking = codex_read_asking,
     .answer = codex_answer,
     .read_closure = codex_read_closure,
+    .find_gaps = codex_find_gaps,
     .choose_route = codex_choose_route,
     .nudge = codex_nudge,
     .make_way = codex_make_way,

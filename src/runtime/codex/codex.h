@@ -145,6 +145,7 @@ struct codex_screen codex_screen_parse(struct arena *arena, const struct pane_vi
 const char *codex_read_rejection(struct arena *arena, const struct pane_view *view);
 enum screen codex_read_screen(struct arena *arena, const struct pane_view *view);
 
+struct gaps codex_find_gaps(struct arena *arena, const struct target *target);
 bool codex_choose_route(struct arena *arena, const struct target *target, enum input input,
                         struct route_choice *choice, struct error *err);
 bool codex_nudge(struct arena *arena, const struct target *target, enum route route,

@@ -127,11 +127,9 @@ void codex_take_flags(struct arena *arena, struct recipe *recipe, struct strings
         if (name_matches(harmless_keys, key))
             continue;
         recipe->flags = (struct strings){0};
-        recipe->unknown_flag = false;
-        recipe->obstacle = text_format(
-            arena, "the value of -c %s may hold a credential, and is not kept",
-            text_clip(arena, secrets_remove(arena, text_one_line(arena, key), (struct strings){0}),
-                      KEY_SHOWN_MAX));
+        key = secrets_remove(arena, text_one_line(arena, key), (struct strings){0});
+        recipe->gap = gap_about(GAP_FLAG_SECRET,
+                                text_format(arena, "-c %s", text_clip(arena, key, KEY_SHOWN_MAX)));
         return;
     }
 }
@@ -240,12 +238,12 @@ bool codex_record_recipe(struct arena *arena, const char *root, const struct liv
     struct error unread;
     const char *settings = settings_of(arena, root, recipe->flags, &unread);
     if (!settings) {
-        recipe->obstacle = text_format(arena, "its permissions are not known: %s", unread.message);
+        recipe->gap = gap_about(GAP_PERMISSIONS_UNKNOWN, text_copy(arena, unread.message));
         return true;
     }
     add_provider_keys(arena, settings, invocation.environment, recipe);
-    if (!recipe->obstacle && has_permission_profile(arena, settings))
-        recipe->obstacle = "it has a permission profile, which no flag can repeat";
+    if (!recipe->gap.kind && has_permission_profile(arena, settings))
+        recipe->gap = gap_of(GAP_PERMISSION_PROFILE);
     return true;
 }
 

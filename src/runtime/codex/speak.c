@@ -178,6 +178,39 @@ static bool has_keys_for(struct arena *arena, const struct target *target, enum 
     return keys.strokes[KEY_SUBMIT] && (input != INPUT_INTERRUPT || keys.strokes[KEY_INTERRUPT]);
 }
 
+static bool find_queue(struct arena *arena, const struct target *target, enum codex_queue *queue,
+                       struct error *err)
+{
+    const struct live *live = target->live;
+    *queue = CODEX_QUEUE_NONE;
+    /* A holder with no writer lock is too old to look in a queue that a newer Codex has made. */
+    if (live->marker && !codex_read_queue(arena, target->root, live->session_id, queue, err))
+        return false;
+    /* After an interrupt it leaves its queue alone, until a turn is started in another way. */
+    if (*queue == CODEX_QUEUE_FREE && target->transcript->turn == TURN_INTERRUPTED)
+        *queue = CODEX_QUEUE_NONE;
+    return true;
+}
+
+struct gaps codex_find_gaps(struct arena *arena, const struct target *target)
+{
+    const struct live *live = target->live;
+    struct gaps gaps = gaps_all(gap_of(live->shared ? GAP_NO_CONTROL_SOCKET : GAP_NO_PANE));
+    enum codex_queue queue;
+    struct error unknown;
+    if (live->inbox)
+        return (struct gaps){0};
+    if (!live->shared && live->pane.socket) {
+        struct keyboard keys = codex_keys(arena, target);
+        gaps = keys_gaps(&keys);
+    }
+    /* A queue that cannot be read is for choose_route to report. */
+    if (gaps.prompt.kind &&
+        (!find_queue(arena, target, &queue, &unknown) || queue != CODEX_QUEUE_NONE))
+        gaps.prompt = gap_of(GAP_NONE);
+    return gaps;
+}
+
 bool codex_choose_route(struct arena *arena, const struct target *target, enum input input,
                         struct route_choice *choice, struct error *err)
 {
@@ -186,15 +219,8 @@ bool codex_choose_route(struct arena *arena, const struct target *target, enum i
     *choice = (struct route_choice){ROUTE_NONE, BLOCKER_UNREACHABLE};
     if (live->job)
         return true;
-    /* A holder with no writer lock is too old to look in a queue that a newer Codex has made. */
-    if (input == INPUT_PROMPT && live->marker &&
-        !codex_read_queue(arena, target->root, live->session_id, &queue, err))
+    if (input == INPUT_PROMPT && !find_queue(arena, target, &queue, err))
         return false;
-    /*
-     * After an interrupt it leaves its queue alone, until a turn has been started in another way.
-     */
-    if (queue == CODEX_QUEUE_FREE && target->transcript->turn == TURN_INTERRUPTED)
-        queue = CODEX_QUEUE_NONE;
     if (queue != CODEX_QUEUE_NONE)
         *choice = (struct route_choice){ROUTE_QUEUE, queue == CODEX_QUEUE_PENDING ? BLOCKER_PENDING
                                                                                   : BLOCKER_NONE};

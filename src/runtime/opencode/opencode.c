@@ -20,8 +20,7 @@ static struct start_plan plan_start(struct arena *arena, const struct resumption
     struct start_plan plan = {.arguments = opencode_resume_arguments(arena, resumption),
                               .line_follows = !resumption->job};
     if (resumption->absence && opencode_may_be_shown(arena, resumption))
-        plan.obstacle = (struct obstacle){"a window in its folder may have it open",
-                                          "go on in that window, or close it"};
+        plan.gap = gap_of(GAP_MAY_BE_SHOWN);
     return plan;
 }
 
@@ -45,6 +44,7 @@ const struct runtime opencode_runtime = {
     .read_asking = opencode_read_asking,
     .answer = opencode_answer,
     .read_closure = opencode_read_closure,
+    .find_gaps = opencode_find_gaps,
     .choose_route = opencode_choose_route,
     .nudge = opencode_nudge,
     .make_way = opencode_make_way,

@@ -190,6 +190,7 @@ struct keyboard opencode_keys(struct arena *arena, const struct target *target);
 
 /* speak.c */
 
+struct gaps opencode_find_gaps(struct arena *arena, const struct target *target);
 bool opencode_choose_route(struct arena *arena, const struct target *target, enum input input,
                            struct route_choice *choice, struct error *err);
 bool opencode_nudge(struct arena *arena, const struct target *target, enum route route,

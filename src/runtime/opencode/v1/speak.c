@@ -23,6 +23,30 @@ static enum blocker screen_blocker(struct arena *arena, const struct target *tar
     return BLOCKER_NONE;
 }
 
+static struct gaps gaps_in_pane(struct arena *arena, const struct target *target)
+{
+    struct keyboard keys = opencode_keys(arena, target);
+    struct gaps gaps = keys_gaps(&keys);
+    /* Only a question is answered by number. */
+    if (keys.strokes[KEY_ACCEPT] && keys.strokes[KEY_CANCEL])
+        gaps.answer = gap_of(GAP_NONE);
+    else if (gaps.answer.kind && !keys.unknown)
+        gaps.answer.kind = GAP_NO_DIALOG_KEYS;
+    return gaps;
+}
+
+struct gaps opencode_find_gaps(struct arena *arena, const struct target *target)
+{
+    const struct live *live = target->live;
+    struct gaps gaps = {0};
+    if (!opencode_port(arena, live))
+        gaps = live->pane.socket ? gaps_in_pane(arena, target)
+                                 : gaps_all(gap_of(GAP_NO_PANE_OR_SERVER));
+    if (live->contested)
+        gaps.prompt = gaps.interrupt = gap_of(GAP_CONTESTED);
+    return gaps;
+}
+
 bool opencode_choose_route(struct arena *arena, const struct target *target, enum input input,
                            struct route_choice *choice, struct error *err)
 {

@@ -1,0 +1,41 @@
+#include "watch/reach.h"
+
+#include "incident/entry.h"
+#include "session/reach.h"
+
+static void follow_restart(struct sweep *sweep, struct arena *arena, struct observation *seen)
+{
+    const struct context *ctx = sweep->ctx;
+    struct session *session = &seen->session;
+    struct error ignored;
+    bool may_be_mended = sweep->walking && gap_is_of_profile(session->reach.restart) &&
+                         session->transcript.prompt_ms > session->reach.asked_prompt_ms;
+    if (!may_be_mended && reach_recall_restart(arena, &ctx->config, session, seen->peer))
+        return;
+    sweep->profile.arena = ctx->arena;
+    if (db_commit(ctx->db, &ignored))
+        reach_find_restart(arena, &ctx->config, session, seen->peer, &sweep->profile);
+}
+
+void reach_follow(struct sweep *sweep, struct arena *arena, struct observation *seen)
+{
+    struct session *session = &seen->session;
+    const struct session *before = seen->before;
+    if (!session->alive) {
+        /* The owner may yet mend what stands in the way of a restart that is queued. */
+        if (session->reach.restart.kind && entry_open_for(sweep->ctx->db, arena, session->id))
+            reach_recall_restart(arena, &sweep->ctx->config, session, seen->peer);
+        return;
+    }
+    bool is_new =
+        !before || !before->alive || !process_equal(before->live.process, session->live.process);
+    if (is_new)
+        session->reach = (struct reach){0};
+    bool is_due = is_new || sweep->walking || !before->personality;
+    bool is_stopped = session->state != SESSION_IDLE && session->state != SESSION_WORKING;
+    if (is_due || is_stopped || before->written_ms != session->written_ms ||
+        !record_equal(&live_shape, &before->live, &session->live))
+        reach_find_live(arena, session, seen->peer);
+    if (is_due || !record_equal(&recipe_shape, &before->recipe, &session->recipe))
+        follow_restart(sweep, arena, seen);
+}

@@ -1,0 +1,11 @@
+/* Keeps what rouse cannot do for a session up to date, at little cost to a quiet tick. */
+#pragma once
+
+#include "session/observation.h"
+#include "watch/visit.h"
+
+/*
+ * For a watched session whose state this sweep has settled. It may commit, and run the login shell:
+ * once for a new process, and again only after the owner has been back to one that lacks something.
+ */
+void reach_follow(struct sweep *sweep, struct arena *arena, struct observation *seen);

@@ -1,0 +1,88 @@
+#include "words/gap.h"
+
+#include "base/text.h"
+#include "host/shell.h"
+
+#include <string.h>
+
+#define GIVE_COMMAND "give its peer a \"command\""
+#define USE_TMUX "start it in tmux"
+
+/* $1 stands for a gap's `about`, and $2 for its `detail`. */
+static const struct gap_phrase phrases[GAP_COUNT] = {
+    [GAP_HEADLESS] = {"it is a headless run, which takes no input",
+                      "start it in tmux, with its usual screen"},
+    [GAP_NO_PANE] = {"it runs outside tmux", USE_TMUX},
+    [GAP_NO_PANE_OR_INBOX] = {"it runs outside tmux, and has no socket for messages",
+                              USE_TMUX ", or update the client"},
+    [GAP_NO_PANE_OR_SERVER] = {"it runs outside tmux, and has no server",
+                               USE_TMUX ", or with --port"},
+    [GAP_MESSAGES_HELD] = {"it runs outside tmux, and does not accept messages on its socket",
+                           USE_TMUX ", or set \"crossSessionInbound\": \"accept\" in its "
+                                    "settings.json"},
+    [GAP_NO_CONTROL_SOCKET] = {"another program's server holds it, such as an editor's",
+                               "resume it in tmux"},
+    [GAP_CONTESTED] = {"two windows have it open", "close one of them"},
+    [GAP_KEYS_UNKNOWN] = {"rouse cannot make out its $1, and so presses no key",
+                          "mend or simplify its $1"},
+    [GAP_NO_SUBMIT_KEY] = {"its $1 leaves rouse no key to send a prompt",
+                           "give that its usual key, or a Ctrl or Alt one"},
+    [GAP_NO_INTERRUPT_KEY] = {"its $1 leaves rouse no key to interrupt",
+                              "give that its usual key, or a Ctrl or Alt one"},
+    [GAP_NO_DIALOG_KEYS] = {"its $1 leaves rouse no keys for a dialog",
+                            "leave Enter, Escape and the digits as they were"},
+    [GAP_DIGITS_TAKEN] = {"its $1 gives a digit another meaning", "take that binding out"},
+    [GAP_ELSEWHERE] = {"its peer belongs to the machine $1", "change its peer's \"machine\""},
+    [GAP_JOB_LEFT_ALONE] = {"a headless run is left to whatever started it",
+                            "give its peer \"resumeOnReap\": true"},
+    [GAP_NO_FOLDER] = {"its folder is gone", "put the folder back"},
+    [GAP_SANDBOX] = {"it ran in a sandbox ($1), which rouse cannot make again",
+                     GIVE_COMMAND " that starts it in one"},
+    [GAP_START_UNSEEN] = {"it was free to run commands unasked, perhaps in a sandbox, and rouse "
+                          "never saw how it was started",
+                          GIVE_COMMAND},
+    [GAP_START_LOST] = {"how it was started was lost with the database", GIVE_COMMAND},
+    [GAP_FLAGS_HIDDEN] = {"this version of the client hides the flags that it was started with",
+                          GIVE_COMMAND},
+    [GAP_FLAG_UNKNOWN] = {"unknown flag $1", "add it to \"runtimes.$2.flags\", or " GIVE_COMMAND},
+    [GAP_FLAG_WAS_UNKNOWN] = {"unknown flag $1", GIVE_COMMAND ", and for the next time add it to "
+                                                              "\"runtimes.$2.flags\""},
+    [GAP_FLAG_UNREPEATABLE] = {"it was started with $1, which rouse cannot repeat", GIVE_COMMAND},
+    [GAP_FLAG_SECRET] = {"the value of $1 may hold a credential, and is not kept", GIVE_COMMAND},
+    [GAP_PERMISSIONS_UNKNOWN] = {"its permissions are not known: $1", GIVE_COMMAND},
+    [GAP_PERMISSION_PROFILE] = {"it has a permission profile, which no flag can repeat",
+                                GIVE_COMMAND},
+    [GAP_ENV_FILE] = {"$1", "mend that file"},
+    [GAP_CREDENTIAL] = {"it needs $1, which your login shell does not export",
+                        "export it in your shell profile, or set it in an \"envFile\""},
+    [GAP_PROFILE_FAILED] = {"it needs $1, but $2",
+                            "set it in an \"envFile\", or skip that part of the profile "
+                            "when " READING_PROFILE " is set"},
+    [GAP_NO_PROGRAM] = {"$1 is not to be found", GIVE_COMMAND " that is"},
+    [GAP_MAY_BE_SHOWN] = {"a window in its folder may have it open",
+                          "go on in that window, or close it"},
+    [GAP_AS_RECORDED] = {"$1", GIVE_COMMAND},
+};
+
+static const char *fill(struct arena *arena, const char *form, struct gap gap)
+{
+    const char *filled = "";
+    for (const char *blank; (blank = strchr(form, '$')); form = blank + strlen("$1"))
+        filled = text_format(arena, "%s%.*s%s", filled, (int)(blank - form), form,
+                             text_or(blank[1] == '1' ? gap.about : gap.detail, "?"));
+    return text_format(arena, "%s%s", filled, form);
+}
+
+struct gap_phrase gap_phrase(struct arena *arena, struct gap gap)
+{
+    if (!gap.kind)
+        return (struct gap_phrase){0};
+    return (struct gap_phrase){fill(arena, phrases[gap.kind].why, gap),
+                               fill(arena, phrases[gap.kind].hint, gap)};
+}
+
+const char *gap_words(struct arena *arena, struct gap gap)
+{
+    struct gap_phrase phrase = gap_phrase(arena, gap);
+    return gap.kind ? text_format(arena, "%s; %s", phrase.why, phrase.hint) : NULL;
+}
