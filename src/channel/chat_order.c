@@ -102,7 +102,8 @@ bool chat_order_needs_reply(const struct context *ctx, const struct chat_order *
     const struct offer *offer = offer_load(ctx, order->offer_id);
     if (order->post_id || !offer)
         return order->post_id != 0;
-    return (order->state == ORDER_REFUSED && offer_stands(ctx, offer)) ||
+    return offer_is_left_behind(ctx, offer) ||
+           (order->state == ORDER_REFUSED && offer_stands(ctx, offer)) ||
            (order->verb == VERB_STOP && offer->state == OFFER_CLOSED);
 }
 

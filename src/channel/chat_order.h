@@ -64,7 +64,7 @@ void chat_order_save(struct db *db, struct chat_order *order);
 
 /*
  * A typed one does. So does a tap that has left its session waiting, as an edit makes no sound, and
- * a Stop whose message is no longer edited.
+ * one whose message is no longer edited.
  */
 bool chat_order_needs_reply(const struct context *ctx, const struct chat_order *order);
 

@@ -89,11 +89,23 @@ static struct incoming read_message(struct arena *arena, struct json message)
     return typed.sent_ms && !has_any(message, second_hand) ? typed : (struct incoming){0};
 }
 
+/* It is announced in both chats. */
+static struct incoming read_move(struct json message)
+{
+    int64_t here = json_int(json_at(message, "chat.id"), 0);
+    return (struct incoming){.kind = INCOMING_MOVE,
+                             .chat = json_int(json_get(message, "migrate_from_chat_id"), here),
+                             .new_chat = json_int(json_get(message, "migrate_to_chat_id"), here)};
+}
+
 static struct incoming read_update(struct arena *arena, struct json_span span)
 {
     if (span.length > UPDATE_MAX_BYTES)
         return (struct incoming){0};
     struct json update = span_parse(arena, span), query = json_get(update, "callback_query");
+    struct incoming move = read_move(json_get(update, "message"));
+    if (move.chat < 0 && move.new_chat < 0 && move.chat != move.new_chat)
+        return move;
     struct incoming one =
         query.document ? read_tap(arena, query) : read_message(arena, json_get(update, "message"));
     bool complete = one.id && one.text && one.user > 0 && one.chat && one.post_id > 0;

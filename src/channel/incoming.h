@@ -6,7 +6,8 @@
 enum incoming_kind {
     INCOMING_OTHER, /* malformed, oversized, an edit, a forward, or sent in a chat's name */
     INCOMING_TAP,
-    INCOMING_TEXT
+    INCOMING_TEXT,
+    INCOMING_MOVE /* Telegram's own word that the group `chat` is now the supergroup `new_chat` */
 };
 
 struct incoming {
@@ -16,7 +17,7 @@ struct incoming {
     int64_t sent_ms;  /* 0 if the service does not say */
 
     /* Telegram's. ntfy knows no sender. */
-    int64_t user, chat, thread;
+    int64_t user, chat, thread, new_chat;
     const char *user_name, *chat_name;
     int64_t post_id; /* the message itself, or the one whose button was tapped */
     int64_t reply_to,

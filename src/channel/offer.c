@@ -169,6 +169,12 @@ bool offer_stands(const struct context *ctx, const struct offer *offer)
                       offer->id));
 }
 
+bool offer_is_left_behind(const struct context *ctx, const struct offer *offer)
+{
+    return db_int(ctx->db, SQL("SELECT 1 FROM retries WHERE topic = ? AND old_chat_id = ? || ''",
+                               offer->topic, offer->chat));
+}
+
 bool offer_may_stop(const struct context *ctx, const struct offer *offer)
 {
     const struct incident *latest = incident_latest(ctx->db, ctx->arena, offer->session_id);

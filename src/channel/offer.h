@@ -77,6 +77,9 @@ void offer_make(const struct context *ctx, const struct message *message, struct
 /* Whether its prompt is still open, or its stop is still as it was told. */
 bool offer_stands(const struct context *ctx, const struct offer *offer);
 
+/* Whether it went to a group that is now a supergroup, so that it can no longer be amended. */
+bool offer_is_left_behind(const struct context *ctx, const struct offer *offer);
+
 /* Whether its Stop still has a point: the session is stopped, or goes on only as rouse woke it. */
 bool offer_may_stop(const struct context *ctx, const struct offer *offer);
 

@@ -40,9 +40,25 @@ bool retry_topic(const struct config *config, const struct retry *retry, struct 
 {
     const struct topic *configured = config_topic(config, retry->topic);
     *topic = configured ? *configured : (struct topic){.name = retry->topic, .type = TOPIC_INBOX};
-    if (topic->chat_id && text_equal(topic->chat_id, retry->old_chat_id))
+    if (topic->chat_id && text_equal(topic->chat_id, retry->old_chat_id)) {
+        topic->former_chat_id = topic->chat_id;
         topic->chat_id = retry->new_chat_id;
+    }
     return configured || text_equal(retry->topic, INBOX_TOPIC);
+}
+
+void retry_follow_move(const struct context *ctx, const char *chat_id, const char *new_chat_id)
+{
+    db_begin(ctx->db);
+    LIST_EACH (topic, ctx->config.topics) {
+        struct retry retry = retry_load(ctx->db, ctx->arena, topic->name);
+        if (!text_equal(topic->chat_id, chat_id) || text_equal(retry.old_chat_id, chat_id))
+            continue;
+        retry.old_chat_id = chat_id;
+        retry.new_chat_id = new_chat_id;
+        retry_save(ctx->db, &retry);
+        explain(ctx, "%s: the chat is now %s", topic->name, new_chat_id);
+    }
 }
 
 static bool has_only_the_inbox(const struct config *config)

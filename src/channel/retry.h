@@ -34,6 +34,9 @@ void retry_save(struct db *db, struct retry *retry);
 /* The topic as it is to be used: INBOX_TOPIC and a migration included. False if it is unknown. */
 bool retry_topic(const struct config *config, const struct retry *retry, struct topic *topic);
 
+/* Has every topic that is configured for that group use the supergroup. The caller commits. */
+void retry_follow_move(const struct context *ctx, const char *chat_id, const char *new_chat_id);
+
 /* A config that is empty or missing lacks even the lifeline, though the inbox stands in for it. */
 bool retry_topic_is_absent(const struct context *ctx, const char *topic);
 

@@ -8,12 +8,21 @@
 /* Time enough to type a word at a prompt that has meanwhile given way to another. */
 #define MIX_UP_MS (2 * MINUTE_MS)
 
+static bool is_chat(const char *chat_id, int64_t chat)
+{
+    int64_t number = 0;
+    return chat_id && text_to_int(chat_id, &number) && number == chat;
+}
+
+static bool has_chat(const struct topic *topic, int64_t chat)
+{
+    return !topic->chat_id || is_chat(topic->chat_id, chat) || is_chat(topic->former_chat_id, chat);
+}
+
 static bool may_speak_in(struct arena *arena, const struct topic *topic,
                          const struct incoming *incoming)
 {
-    int64_t chat = 0;
-    return topic_obeys(arena, topic, incoming->user) &&
-           (!topic->chat_id || (text_to_int(topic->chat_id, &chat) && chat == incoming->chat));
+    return topic_obeys(arena, topic, incoming->user) && has_chat(topic, incoming->chat);
 }
 
 /*
@@ -33,11 +42,14 @@ static struct topics topics_obeying(struct arena *arena, struct topics all,
     return obeying;
 }
 
+/* A supergroup numbers its messages afresh, so only a button's token means the same in both. */
 static bool is_in(struct topics topics, const struct offer *offer, const struct incoming *incoming)
 {
     LIST_EACH (topic, topics) {
         if (text_equal(topic->name, offer->topic))
-            return offer->sends > 0 && offer->chat == incoming->chat;
+            return offer->sends > 0 &&
+                   (incoming->kind == INCOMING_TAP ? has_chat(topic, offer->chat)
+                                                   : offer->chat == incoming->chat);
     }
     return false;
 }
@@ -83,8 +95,10 @@ static const char *admit_tap(const struct context *ctx, struct topics topics,
                              struct chat_order order)
 {
     const struct offer *offer = offer_load(ctx, button->offer_id);
-    if (!offer || !is_in(topics, offer, tap) ||
-        (offer->sent_ms && offer->sends == 1 && offer->post_id != tap->post_id))
+    if (!offer || !is_in(topics, offer, tap))
+        return NULL;
+    bool has_one_number = offer->sent_ms && offer->sends == 1 && offer->chat == tap->chat;
+    if (has_one_number && offer->post_id != tap->post_id)
         return NULL;
     const char *taken = is_first_stop(ctx, offer, button->verb) ? NULL : why_taken(ctx, offer);
     if (taken)

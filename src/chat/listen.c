@@ -206,6 +206,25 @@ static void count_ignored(const struct context *ctx, struct listener *listener)
     listener->ignored_ms = ctx->now;
 }
 
+static void follow_move(const struct context *ctx, const struct incoming *move)
+{
+    retry_follow_move(ctx, text_format(ctx->arena, "%lld", (long long)move->chat),
+                      text_format(ctx->arena, "%lld", (long long)move->new_chat));
+}
+
+/* With the chats that they have by now. */
+static struct topics current_topics(const struct context *ctx, const struct source *source)
+{
+    struct topics topics = {0};
+    LIST_EACH (known, source->topics) {
+        struct retry retry = retry_load(ctx->db, ctx->arena, known->name);
+        struct topic topic;
+        if (retry_topic(&ctx->config, &retry, &topic))
+            LIST_ADD(ctx->arena, &topics, topic);
+    }
+    return topics;
+}
+
 /* The orders and the cursor that passes them are one transaction, which the caller commits. */
 static void store(const struct context *ctx, struct source *source)
 {
@@ -219,7 +238,14 @@ static void store(const struct context *ctx, struct source *source)
     if (batch->count)
         db_begin(ctx->db);
     LIST_EACH (incoming, *batch) {
-        struct admission admission = admit(ctx, listener->source, source->topics, incoming);
+        if (incoming->kind == INCOMING_MOVE)
+            follow_move(ctx, incoming);
+    }
+    struct topics topics = current_topics(ctx, source);
+    LIST_EACH (incoming, *batch) {
+        if (incoming->kind == INCOMING_MOVE)
+            continue;
+        struct admission admission = admit(ctx, listener->source, topics, incoming);
         listener->ignored += !admission.from_owner;
         if (admission.receipt && source->channel->acknowledge)
             LIST_ADD(ctx->arena, &source->receipts,

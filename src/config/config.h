@@ -36,7 +36,8 @@ struct topic {
     const char *url, *url_file;
     const char *token, *token_file;
     const char *api_url;
-    const char *chat_id; /* digits or @name, whether or not it was quoted */
+    const char *chat_id;        /* digits or @name, whether or not it was quoted */
+    const char *former_chat_id; /* the group that it was, as only channel/retry.h knows */
     int64_t thread_id;
     struct strings argv;
     bool quote; /* its messages may hold the conversation's words; an inbox's always do */

@@ -236,7 +236,8 @@ bool feedback_claim(const struct context *ctx, struct delivery *delivery)
     chat_order_save(ctx->db, order);
     delivery->order_id = order->id;
     const struct offer *tapped = order->post_id ? NULL : offer_load(ctx, order->offer_id);
-    delivery->reply_to = tapped ? tapped->post_id : order->post_id;
+    delivery->reply_to =
+        tapped && !offer_is_left_behind(ctx, tapped) ? tapped->post_id : order->post_id;
     delivery->topic.thread_id = order->thread;
     bool is_withheld = order->quoted && !delivery->topic.quote;
     delivery->payload = (struct payload){
@@ -264,7 +265,8 @@ void feedback_record(const struct context *ctx, const struct delivery *delivery,
                            ? later_of(delivery->offer->made_ms, delivery->offer->closed_ms)
                            : db_int(ctx->db, SQL("SELECT given_ms FROM chat_orders WHERE id = ?",
                                                  delivery->order_id));
-    int64_t due_ms = next_try_ms(outcome, since_ms, ctx->now);
+    bool has_moved = outcome->result == SEND_CHAT_MOVED && !delivery->topic.former_chat_id;
+    int64_t due_ms = has_moved ? ctx->now : next_try_ms(outcome, since_ms, ctx->now);
     explain(ctx, "%s: %s", delivery->topic.name,
             text_or(outcome->problem, delivery->amends ? "amended" : "replied"));
     db_begin(ctx->db);

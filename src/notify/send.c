@@ -151,14 +151,12 @@ static void bar_neighbours(const struct context *ctx, const struct topic *topic,
 }
 
 /* A chat migrates only once, so a second move is an error and not a way to loop. */
-static bool follow_move(const struct context *ctx, const struct topic *topic, struct retry *retry,
+static bool follow_move(const struct context *ctx, const struct topic *topic,
                         const struct send_outcome *outcome)
 {
-    if (outcome->result != SEND_CHAT_MOVED || text_equal(topic->chat_id, retry->new_chat_id))
+    if (outcome->result != SEND_CHAT_MOVED || topic->former_chat_id)
         return false;
-    retry->old_chat_id = topic->chat_id;
-    retry->new_chat_id = outcome->new_chat_id;
-    explain(ctx, "%s: the chat is now %s", topic->name, retry->new_chat_id);
+    retry_follow_move(ctx, topic->chat_id, outcome->new_chat_id);
     return true;
 }
 
@@ -167,11 +165,11 @@ static void attempt_record(const struct context *ctx, const struct delivery *del
 {
     const struct topic *topic = &delivery->topic;
     db_begin(ctx->db);
+    bool moved = follow_move(ctx, topic, &outcome);
     struct retry retry = retry_load(ctx->db, ctx->arena, topic->name);
     explain(ctx, "%s: %s", topic->name, text_or(outcome.problem, "sent"));
     bool falls_back = outcome.result == SEND_NO_THREAD && !text_equal(topic->name, LIFELINE);
-    bool redirected = falls_back || follow_move(ctx, topic, &retry, &outcome);
-    if (redirected)
+    if (falls_back || moved)
         retry_reopen(&retry);
     else
         retry_settle(&retry, &outcome, ctx->config.reap_notify.max_send_attempts, ctx->now);
@@ -192,6 +190,7 @@ static void attempt_record(const struct context *ctx, const struct delivery *del
 static void record_feedback(const struct context *ctx, const struct delivery *delivery,
                             const struct send_outcome *outcome)
 {
+    follow_move(ctx, &delivery->topic, outcome);
     feedback_record(ctx, delivery, outcome);
     if (outcome->wait_ms)
         bar_neighbours(ctx, &delivery->topic, ctx->now + outcome->wait_ms);

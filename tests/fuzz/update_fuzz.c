@@ -21,7 +21,7 @@ static void check_batch(struct arena *arena, struct batch batch, bool has_sender
     assert(!batch.cursor || (*batch.cursor && !strpbrk(batch.cursor, "&#?/% \r\n")));
     assert(!batch.more || batch.cursor);
     LIST_EACH (one, batch) {
-        if (one->kind == INCOMING_OTHER)
+        if (one->kind == INCOMING_OTHER || one->kind == INCOMING_MOVE)
             continue;
         assert(one->id && text_equal(one->text, text_valid(arena, one->text)));
         assert(has_senders ? one->user > 0 && one->chat && one->post_id > 0 : !one->user);

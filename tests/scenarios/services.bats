@@ -48,3 +48,29 @@ setup() { agent_setup; }
     done
     is 3 accepted length
 }
+
+@test "Telegram: a group that becomes a supergroup keeps its orders and its earlier buttons" {
+    start_phone -88
+    start_agent api 'work @@perm'
+    tick 21s
+    tap=$(tap_of "$(newest_post)" 'Allow once')
+    happens '{"upgraded": -88}'
+    CHAT=-1009876543210 types /status
+    tick 20s
+    is -1009876543210 chat 'map(select(.text | test("^rouse on")))[0].chat.id'
+    delivers "$tap"
+    tick 20s
+    wait_until is 'allowed touch made' decided
+    tick 2s
+    says 'allowed once' chat 'map(select(.chat.id == -1009876543210).text)'
+}
+
+@test "Telegram: a reply that is refused as its group has moved goes to the new one" {
+    start_phone -88
+    types /status
+    program notify-flush --no-send
+    program resume-tick
+    happens '{"upgraded": -88}'
+    program notify-flush --no-listen
+    is '[-1009876543210]' chat 'map(.chat.id)'
+}
