@@ -1,6 +1,7 @@
 #include "runtime/asking.h"
 
 #include "base/file.h"
+#include "base/line_diff.h"
 #include "base/secrets.h"
 
 #include <string.h>
@@ -158,22 +159,10 @@ void asking_add_question(struct arena *arena, struct asking *asking, struct json
     }
 }
 
-static void append_marked(sqlite3_str *out, char mark, const char *text)
-{
-    for (const char *end; text && *text; text = *end ? end + 1 : end) {
-        end = strchrnul(text, '\n');
-        sqlite3_str_appendf(out, "\n%c %.*s", mark, (int)(end - text), text);
-    }
-}
-
 const char *asking_edit_text(struct arena *arena, const char *path, const char *old_text,
                              const char *new_text)
 {
-    sqlite3_str *out = sqlite3_str_new(NULL);
-    sqlite3_str_appendall(out, path);
-    append_marked(out, '-', old_text);
-    append_marked(out, '+', new_text);
-    return text_finish(arena, out);
+    return text_format(arena, "%s%s", path, line_diff(arena, old_text, new_text));
 }
 
 /* A label comes before a number, as the options may be numbers themselves. */

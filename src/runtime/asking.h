@@ -69,7 +69,7 @@ void asking_seal(struct arena *arena, struct asking *asking, int64_t holder_star
 void asking_add_question(struct arena *arena, struct asking *asking, struct json question,
                          bool multiple);
 
-/* An edit as lines that start with - and +. Either text may be NULL. */
+/* An edit as its path and a diff. Either text may be NULL. */
 const char *asking_edit_text(struct arena *arena, const char *path, const char *old_text,
                              const char *new_text);
 

@@ -56,13 +56,19 @@ static struct checkout checkout_at(struct arena *arena, const char *top)
     };
 }
 
-struct checkout checkout_of(struct arena *arena, const char *folder)
+const char *checkout_top(struct arena *arena, const char *folder)
 {
     const char *home = path_resolve(arena, path_home());
     for (; text_starts(folder, "/") && folder[1] && !text_equal(folder, home);
          folder = path_parent(arena, folder)) {
         if (file_exists(path_join(arena, folder, ".git")))
-            return checkout_at(arena, folder);
+            return folder;
     }
-    return (struct checkout){0};
+    return NULL;
+}
+
+struct checkout checkout_of(struct arena *arena, const char *folder)
+{
+    const char *top = checkout_top(arena, folder);
+    return top ? checkout_at(arena, top) : (struct checkout){0};
 }

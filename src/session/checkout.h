@@ -11,5 +11,8 @@ struct checkout {
 };
 extern const struct shape checkout_shape;
 
-/* A home folder that is kept in git is not the repository of all that lies in it. */
+/* NULL if there is none. A home that is kept in git is not the repository of all that lies in it.
+ */
+const char *checkout_top(struct arena *arena, const char *folder);
+
 struct checkout checkout_of(struct arena *arena, const char *folder);
