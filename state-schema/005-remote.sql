@@ -1,2 +1,17 @@
 -- What rouse could not do for a session: see src/session/reach.h.
 ALTER TABLE sessions ADD reach TEXT NOT NULL DEFAULT '{}';
+
+-- `rouse mute`, and what was told without its sound: see src/notify/hush.h.
+ALTER TABLE control ADD muted_until_ms INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE finishes ADD hushed_ms INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE threads ADD hushed_ms INTEGER NOT NULL DEFAULT 0;
+
+-- When the machine was not awake: see src/base/naps.h.
+CREATE TABLE naps (
+    from_ms INTEGER PRIMARY KEY,
+    until_ms INTEGER NOT NULL
+);
+ALTER TABLE machine ADD booted_ms INTEGER NOT NULL DEFAULT 0;
+
+ALTER TABLE incidents ADD uncounted INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE incidents ADD looping_ms INTEGER NOT NULL DEFAULT 0;

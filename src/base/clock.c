@@ -5,6 +5,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 int64_t timespec_ms(struct timespec time)
 {
@@ -83,6 +84,15 @@ int64_t clock_parse_iso(const char *text)
     int month = fields.tm_mon; /* which timegm moves on from a day that it does not have */
     int64_t ms = (timegm(&fields) - offset) * SECOND_MS + fraction;
     return fields.tm_mon == month && ms > 0 && ms < CLOCK_END_MS ? ms : 0;
+}
+
+int64_t clock_parse_span(const char *text, int64_t max_ms)
+{
+    static const char *const units[] = {"s", "m", "h", "d", NULL};
+    static const int64_t unit_ms[] = {SECOND_MS, MINUTE_MS, HOUR_MS, DAY_MS};
+    int unit = name_index(units, text + strspn(text, "0123456789"));
+    int64_t count = strtoll(text, NULL, 10);
+    return unit >= 0 && count <= max_ms / unit_ms[unit] ? count * unit_ms[unit] : 0;
 }
 
 char *clock_format_local(struct arena *arena, int64_t ms, int64_t now)

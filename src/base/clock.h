@@ -38,6 +38,9 @@ char *clock_format_iso(struct arena *arena, int64_t ms);
 /* An RFC 3339 instant, or 0. */
 int64_t clock_parse_iso(const char *text);
 
+/* A span such as "90m", "12h" or "7d"; 0 if the text is none, or one of over max_ms. */
+int64_t clock_parse_span(const char *text, int64_t max_ms);
+
 /* Local time, as short as is clear from `now`: "08:33", "Tue 08:33", "4 Jul 08:33". */
 char *clock_format_local(struct arena *arena, int64_t ms, int64_t now);
 

@@ -13,7 +13,7 @@ extern const struct command command_scan, command_status, command_notices, comma
 
 extern const struct command command_answer, command_say;
 extern const struct command command_queue, command_restore, command_stop, command_wake,
-    command_goal, command_shed, command_migrate, command_outbox, command_notify_test;
+    command_goal, command_shed, command_migrate, command_mute, command_outbox, command_notify_test;
 
 extern const struct command command_tick, command_sweep, command_resume_tick,
     command_notices_report;

@@ -17,7 +17,7 @@ static const struct group {
     {"Replying", {&command_answer, &command_say}},
     {"Steering",
      {&command_queue, &command_stop, &command_wake, &command_restore, &command_goal, &command_shed,
-      &command_migrate, &command_outbox}},
+      &command_migrate, &command_mute, &command_outbox}},
     {"Run by the schedule",
      {&command_tick, &command_sweep, &command_resume_tick, &command_notify_flush,
       &command_notices_report}},

@@ -147,6 +147,11 @@ static bool run_status(struct context *ctx, const struct arguments *args, struct
     struct listing head = {0}, sessions = {0};
     LISTING_ROW(arena, &head, PLAIN("Schedule"), schedule_cell(ctx, &snapshot));
     LISTING_ROW(arena, &head, PLAIN("Mode"), mode_cell(ctx, &snapshot));
+    if (snapshot.muted_until_ms)
+        LISTING_ROW(arena, &head, PLAIN("Messages"),
+                    {text_format(arena, "muted until %s",
+                                 clock_format_local(arena, snapshot.muted_until_ms, ctx->now)),
+                     TINT_WARN});
     LISTING_ROW(arena, &head, PLAIN("Memory"), memory_cell(arena, &snapshot.machine));
     LIST_EACH (session, snapshot.sessions)
         add_session(ctx, &sessions, session);
@@ -290,21 +295,6 @@ const struct command command_why = {
 
 #define SPAN_MAX_MS (30 * DAY_MS)
 
-static bool parse_span(struct arena *arena, const char *text, int64_t *span_ms, struct error *err)
-{
-    static const char *const units[] = {"s", "m", "h", "d", NULL};
-    static const int64_t unit_ms[] = {SECOND_MS, MINUTE_MS, HOUR_MS, DAY_MS};
-    size_t digits = strspn(text, "0123456789");
-    int unit = name_index(units, text + digits);
-    int64_t count;
-    if (unit < 0 || !text_to_int(text_slice(arena, text, digits), &count) || count < 1 ||
-        count > SPAN_MAX_MS / unit_ms[unit])
-        return fail(err, EX_USAGE,
-                    "--since wants a span such as 90m, 12h or 7d, up to 30d; not \"%s\"", text);
-    *span_ms = count * unit_ms[unit];
-    return true;
-}
-
 static struct listing incident_listing(const struct context *ctx, struct standings incidents)
 {
     static const enum tint tints[RESULT_COUNT] = {[RESULT_RESUMED] = TINT_GOOD,
@@ -347,10 +337,11 @@ static struct listing work_listing(const struct context *ctx, struct sessions wo
 
 static bool run_summary(struct context *ctx, const struct arguments *args, struct error *err)
 {
-    int64_t span_ms = SUMMARY_SPAN_MS;
     const char *since = option_value(args, "since");
-    if (since && !parse_span(ctx->arena, since, &span_ms, err))
-        return false;
+    int64_t span_ms = since ? clock_parse_span(since, SPAN_MAX_MS) : SUMMARY_SPAN_MS;
+    if (!span_ms)
+        return fail(err, EX_USAGE,
+                    "--since wants a span such as 90m, 12h or 7d, up to 30d; not \"%s\"", since);
     struct summary summary = summary_take(ctx, span_ms);
     if (option_value(args, "json"))
         return print_view(ctx, summary_view(ctx, &summary), err);

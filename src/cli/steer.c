@@ -195,6 +195,25 @@ const struct command command_restore = {
     .run = run_restore,
 };
 
+static bool run_mute(struct context *ctx, const struct arguments *args, struct error *err)
+{
+    return give_order(ctx, (struct order){.lever = LEVER_MUTE, .target = first_word(args)}, err);
+}
+
+const struct command command_mute = {
+    .name = "mute",
+    .synopsis = "[SPAN | off]",
+    .summary = "send messages without a sound, for a while",
+    .help = "For 2 hours, or for SPAN (up to 7d), messages go without a sound. Nothing is held\n"
+            "back. What still needs you when the mute ends is told again, aloud.\n"
+            "\n"
+            "Examples:\n"
+            "  rouse mute 45m\n"
+            "  rouse mute off\n",
+    .max_words = 1,
+    .run = run_mute,
+};
+
 static bool run_goal(struct context *ctx, const struct arguments *args, struct error *err)
 {
     int verb = name_index(goal_verb_names, args->words.items[1]);

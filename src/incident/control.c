@@ -88,6 +88,12 @@ bool control_remove_pause_files(const struct context *ctx, struct error *err)
     return true;
 }
 
+int64_t muted_until_ms(const struct context *ctx)
+{
+    return db_int(ctx->db,
+                  SQL("SELECT muted_until_ms FROM control WHERE muted_until_ms > ?", ctx->now));
+}
+
 bool queue_is_armed(const struct config *config)
 {
     return config->resume_queue.enabled && !config->resume_queue.dry_run;

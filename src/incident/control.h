@@ -28,6 +28,9 @@ const char *control_pause_in_file(const struct context *ctx, struct error *err);
 
 bool control_remove_pause_files(const struct context *ctx, struct error *err);
 
+/* When the owner's `rouse mute` ends; 0 if none holds now. */
+int64_t muted_until_ms(const struct context *ctx);
+
 /* Whether the config lets wakes really happen. */
 bool queue_is_armed(const struct config *config);
 

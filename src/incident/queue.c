@@ -406,5 +406,7 @@ void queue_rewind(struct db *db, int64_t by_ms, int64_t now)
     db_run(db, SQL("UPDATE incidents SET unwatched_ms = min(unwatched_ms, ?1), back_ms = "
                    "min(back_ms, ?1) WHERE ended_ms = 0",
                    now));
-    db_run(db, SQL("UPDATE control SET breaker_until_ms = max(breaker_until_ms - ?, 0)", by_ms));
+    db_run(db, SQL("UPDATE control SET breaker_until_ms = max(breaker_until_ms - ?1, 0),"
+                   " muted_until_ms = max(muted_until_ms - ?1, 0)",
+                   by_ms));
 }

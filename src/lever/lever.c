@@ -19,11 +19,12 @@ static const struct {
 } levers[] = {
     [LEVER_STOP] = {lever_stop, true},        [LEVER_WAKE] = {lever_wake, true},
     [LEVER_PAUSE] = {lever_pause, false},     [LEVER_RESUME] = {lever_resume, false},
-    [LEVER_CANCEL] = {lever_cancel, false},   [LEVER_REQUEUE] = {lever_requeue, true},
-    [LEVER_DRAIN] = {lever_drain, false},     [LEVER_UNWATCH] = {lever_unwatch, false},
-    [LEVER_GOAL] = {lever_goal, false},       [LEVER_SHED] = {lever_shed, true},
-    [LEVER_ANSWER] = {lever_answer, false},   [LEVER_SAY] = {lever_say, true},
-    [LEVER_MIGRATE] = {lever_migrate, false}, [LEVER_RESTORE] = {lever_restore, true},
+    [LEVER_MUTE] = {lever_mute, false},       [LEVER_CANCEL] = {lever_cancel, false},
+    [LEVER_REQUEUE] = {lever_requeue, true},  [LEVER_DRAIN] = {lever_drain, false},
+    [LEVER_UNWATCH] = {lever_unwatch, false}, [LEVER_GOAL] = {lever_goal, false},
+    [LEVER_SHED] = {lever_shed, true},        [LEVER_ANSWER] = {lever_answer, false},
+    [LEVER_SAY] = {lever_say, true},          [LEVER_MIGRATE] = {lever_migrate, false},
+    [LEVER_RESTORE] = {lever_restore, true},
 };
 
 void order_reply(const struct order *order, const char *format, ...)

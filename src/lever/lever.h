@@ -12,6 +12,7 @@ enum lever {
     LEVER_WAKE,  /* target: a session; NULL for every stopped one */
     LEVER_PAUSE, /* works with no config, and with ctx->db NULL or unwritable */
     LEVER_RESUME,
+    LEVER_MUTE,    /* target: a span such as "2h", or "off"; NULL for the usual span */
     LEVER_CANCEL,  /* target: an entry, or an instruction that waits */
     LEVER_REQUEUE, /* target: an entry; NULL for all that gave up */
     LEVER_RESTORE,

@@ -54,6 +54,9 @@ bool instruction_cancel(const struct context *ctx, const struct order *order, st
 /* restore.c */
 lever_function lever_restore;
 
+/* mute.c */
+lever_function lever_mute;
+
 /* goal.c */
 lever_function lever_goal;
 

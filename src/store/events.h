@@ -59,6 +59,8 @@ enum event_kind {
     EV_BREAKER_OPENED,
     EV_PAUSED,
     EV_UNPAUSED,
+    EV_MUTED,
+    EV_UNMUTED,
     EV_MIGRATED,
     EV_GOAL_STEERED,
     EV_ANSWER,

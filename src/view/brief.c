@@ -55,6 +55,10 @@ const char *brief_status(const struct context *ctx)
     struct strings lines =
         STRINGS(arena, text_format(arena, "rouse on %s is %s. Memory: %s.", host_name(arena), mode,
                                    pressure_names[snapshot.machine.pressure]));
+    if (snapshot.muted_until_ms)
+        LIST_ADD(arena, &lines,
+                 text_format(arena, "Muted until %s.",
+                             clock_format_local(arena, snapshot.muted_until_ms, ctx->now)));
     LIST_ADD(arena, &lines,
              snapshot.needs.count ? "\nNeeds you:" : needs_headline(ctx, snapshot.needs));
     LIST_EACH (need, snapshot.needs)

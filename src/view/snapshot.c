@@ -11,6 +11,7 @@ struct snapshot snapshot_take(const struct context *ctx)
     return (struct snapshot){
         .machine = machine,
         .control = control_load(ctx),
+        .muted_until_ms = muted_until_ms(ctx),
         .ticking = schedule_is_alive(&machine, ctx->now),
         .resuming = queue_is_armed(&ctx->config),
         .reaping = ctx->config.reaper.enabled && !ctx->config.reaper.dry_run,
@@ -27,6 +28,7 @@ static void put_condition(struct json_writer *writer, const struct snapshot *sna
     json_put_bool(writer, "reaper", snapshot->reaping);
     json_close_object(writer);
     json_put_bool(writer, "paused", snapshot->control.paused_ms != 0);
+    json_put_optional(writer, "mutedUntilMs", snapshot->muted_until_ms);
     json_open_object(writer, "memory");
     json_put_text(writer, "pressure", pressure_names[snapshot->machine.pressure]);
     if (snapshot->machine.total_kb) {

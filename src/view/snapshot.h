@@ -9,6 +9,7 @@
 struct snapshot {
     struct machine machine;
     struct control control;
+    int64_t muted_until_ms;
     bool ticking;
     bool resuming, reaping; /* armed */
     struct needs_list needs;

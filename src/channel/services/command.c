@@ -3,6 +3,7 @@
 #include "host/child.h"
 
 #include <string.h>
+#include <unistd.h>
 
 /* To mail, a line that starts with ~ is a command, and a first line such as "Bcc: x" a header. */
 static const char *safe_for_mail(struct arena *arena, const char *text)
@@ -20,10 +21,21 @@ static const char *safe_for_mail(struct arena *arena, const char *text)
     return text_finish(arena, out);
 }
 
+static struct strings environment_for(struct arena *arena, const struct payload *payload)
+{
+    struct strings variables = STRINGS(arena, payload->loud ? "ROUSE_LOUD=1" : "ROUSE_LOUD=0");
+    for (char **variable = environ; *variable; variable++) {
+        if (!text_starts(*variable, "ROUSE_LOUD="))
+            LIST_ADD(arena, &variables, *variable);
+    }
+    return variables;
+}
+
 static struct send_outcome send_command(struct arena *arena, const struct delivery *delivery)
 {
     const struct topic *topic = &delivery->topic;
     struct child child = {.argv = topic->argv,
+                          .env = environment_for(arena, &delivery->payload),
                           .input = safe_for_mail(arena, delivery->payload.text),
                           .timeout_ms = delivery->timeout_ms};
     struct child_result result;

@@ -18,13 +18,14 @@ function zoneWords() {
     [`Times in ${name}, where it is `, hourAndMinute(clock.now())];
 }
 
-function showCondition({ schedule, armed, paused, memory }) {
+function showCondition({ schedule, armed, paused, mutedUntilMs, memory }) {
   const pill = (tone, ...words) => el(`li.${tone}`, ...words);
   const mode = armed.resume ? (armed.reaper ? 'Armed to resume and reap' : 'Armed to resume')
     : armed.reaper ? 'Armed to reap' : 'Observing only';
   show('condition',
     schedule.alive ? pill('good', 'Ticked ', countdown(schedule.lastSweepMs)) : pill('bad', 'Not ticking'),
     paused ? pill('warn', 'Paused') : pill(armed.resume ? 'good' : 'warn', mode),
+    ...(mutedUntilMs ? [pill('warn', 'Mute ends ', countdown(mutedUntilMs))] : []),
     pill({ normal: 'good', critical: 'bad' }[memory.pressure] ?? 'warn', `Memory ${memory.pressure}`));
 }
 
