@@ -165,6 +165,19 @@ static int64_t stopped_until(const struct finding *it, const struct entry *entry
     return until > ctx->now ? until : 0;
 }
 
+/* A chat that cannot be reached does not hold a say back for longer than this. */
+#define WARNING_WAIT_MS (2 * MINUTE_MS)
+
+/* The chat that gave it has yet to be told how it will arrive. */
+static bool awaits_warning(const struct finding *it)
+{
+    const struct context *ctx = it->ctx;
+    const struct instruction *say = it->subject->instruction;
+    return ctx->now - say->created_ms < WARNING_WAIT_MS && instruction_goes_as_peers(ctx, say) &&
+           db_int(ctx->db,
+                  SQL("SELECT reply_due_ms FROM chat_orders WHERE instruction_id = ?", say->id));
+}
+
 static void find_for_say(struct finding *it)
 {
     const struct context *ctx = it->ctx;
@@ -178,6 +191,7 @@ static void find_for_say(struct finding *it)
              seen->live && (seen->live->status == LIVE_ASKING || session_asking(&seen->session)));
     close_if(it, GUARD_OPEN_TURN, is_in_turn(seen));
     facts_close_until(&it->facts, GUARD_NOT_DUE, stopped_until(it, entry));
+    close_if(it, GUARD_PACE, awaits_warning(it));
     close_if(it, GUARD_WORK_FIRST, entry && rule_may_wake(entry, &ctx->config));
 }
 

@@ -1,5 +1,8 @@
 #include "channel/offer.h"
 
+#include "session/reach.h"
+#include "words/question.h"
+
 enum { BUTTON_TOKEN_DIGITS = 32 };
 
 static const char *const state_names[] = {"open", "taken", "closed", NULL};
@@ -80,7 +83,7 @@ static bool wake_would_help(const struct standing *it, const struct context *ctx
     if (!queue_is_armed(&ctx->config) || it->control.paused_ms)
         return false;
     return help == HELP_WAKE || help == HELP_MEND_AND_WAKE || help == HELP_REQUEUE ||
-           it->move.reason == REASON_DIED ||
+           (it->move.reason == REASON_DIED && !reach_restart_bar(it->session).kind) ||
            (it->move.reason == REASON_QUEUED && it->move.at_ms > ctx->now);
 }
 
@@ -255,7 +258,7 @@ struct meaning offer_read_reply(struct arena *arena, const struct offer *offer, 
     }
     if (offer->asking.obstacle)
         meaning.refusal = text_format(arena, "This has to be answered at its terminal: %s.",
-                                      offer->asking.obstacle);
+                                      question_obstacle(arena, &offer->asking));
     else if (!meaning.refusal && !may_be_given(offer, meaning.verb))
         meaning.refusal = why_not_shown(offer);
     return meaning;

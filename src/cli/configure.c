@@ -180,7 +180,7 @@ static void say_queue(const struct context *ctx)
     struct control control = control_load(ctx);
     if (control.paused_ms)
         say("The queue is paused; lift that with `rouse queue resume`.");
-    say("%s", entries.count ? "These will be woken; `rouse queue cancel ID` drops one:"
+    say("%s", entries.count ? "These are queued; `rouse queue cancel ID` drops one:"
                             : "Nothing is waiting to be woken.");
     LIST_EACH (entry, entries)
         say("%s", entry_line(ctx, entry, &control));

@@ -9,6 +9,7 @@
 #include "view/sessions.h"
 #include "view/view.h"
 #include "watch/watch.h"
+#include "words/gap.h"
 
 enum { QUOTE_BYTES = 200 };
 
@@ -30,6 +31,9 @@ static const char *action_words(const struct context *ctx, const struct session 
                                 const struct standing *it)
 {
     const struct entry *entry = it && it->entry && !it->entry->finished_ms ? it->entry : NULL;
+    if (entry && standing_gap(it).kind)
+        return text_format(ctx->arena, "would tell you, but could not resume it: %s",
+                           gap_phrase(ctx->arena, standing_gap(it)).why);
     if (entry && entry->due_ms > ctx->now)
         return text_format(ctx->arena, "would tell you, and resume it at %s",
                            clock_format_local(ctx->arena, it->turn_ms, ctx->now));

@@ -49,6 +49,7 @@ const char *const reason_names[] = {
     [REASON_CLIENT_RETRIES] = "client-retries",
     [REASON_ANY] = "any",
     [REASON_FAILED] = "failed",
+    [REASON_CANNOT] = "cannot",
     NULL,
 };
 

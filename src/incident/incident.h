@@ -64,7 +64,8 @@ enum reason {
     REASON_CLIENT_RETRIES, /* the client's move */
 
     REASON_ANY, /* what format 2 told aloud, for a reason that it did not record */
-    REASON_FAILED
+    REASON_FAILED,
+    REASON_CANNOT /* a gap stands in the way of what is queued */
 };
 extern const char *const reason_names[];
 

@@ -141,3 +141,11 @@ void instructions_withdraw(const struct context *ctx, const char *session_id)
     LIST_EACH (it, waiting)
         instruction_change(ctx, it, FATE_CANCELLED, failure_of(FAILURE_NONE));
 }
+
+bool instruction_goes_as_peers(const struct context *ctx, const struct instruction *it)
+{
+    return it->kind == INSTRUCTION_SAY && it->fate == FATE_WAITING &&
+           db_int(ctx->db, SQL("SELECT json_extract(reach, '$.live.prompt_is_peers') FROM sessions"
+                               " WHERE id = ? AND alive",
+                               it->session_id));
+}

@@ -6,6 +6,7 @@
 #include "incident/wait.h"
 #include "session/machine.h"
 #include "session/peers.h"
+#include "session/reach.h"
 
 #define LONG_WAIT_MS (6 * HOUR_MS)
 
@@ -31,11 +32,50 @@ static enum help by_hand(const struct standing *it)
     return it->session->alive ? HELP_VISIT : HELP_RESUME_BY_HAND;
 }
 
+static struct gap gap_before_wake(const struct session *session)
+{
+    const struct refusal *refusal = &session->transcript.refusal;
+    bool must_compact =
+        refusal->context_full && !refusal->compacted && runtime_of(session->runtime)->compacts;
+    return gap_or(session->reach.wake,
+                  must_compact ? session->reach.live.command : gap_of(GAP_NONE));
+}
+
 /* A wake helps only if rouse would really make it. */
 static enum help through_rouse(const struct standing *it, const struct config *config,
                                enum help help)
 {
-    return queue_is_armed(config) && it->session->alive ? help : by_hand(it);
+    bool in_reach = it->session->alive && !gap_before_wake(it->session).kind;
+    return queue_is_armed(config) && in_reach ? help : by_hand(it);
+}
+
+struct gap standing_gap(const struct standing *it)
+{
+    const struct session *session = it->session;
+    const struct entry *entry = it->entry;
+    if (!entry || entry->status != STATUS_QUEUED || (session->alive && session->job))
+        return gap_of(GAP_NONE);
+    if (!session->alive)
+        return reach_restart_bar(session);
+    const struct trouble *goal = &it->incident.troubles[STEP_GOAL];
+    struct gap gap = gap_before_wake(session);
+    if (entry->unstick.may_interrupt && !entry->unstick.attempt_id)
+        gap = gap_or(gap, session->reach.live.interrupt);
+    if (trouble_stands(goal) && goal->remedy != REMEDY_OWNER)
+        gap = gap_or(gap, session->reach.live.command);
+    return gap;
+}
+
+struct gap entry_gap(const struct context *ctx, const struct entry *entry)
+{
+    const struct session *session =
+        table_find(ctx->db, ctx->arena, &session_table,
+                   SQL("WHERE id = ? AND instr(reach, '\"kind\"')", entry->session_id));
+    const struct incident *incident =
+        session ? incident_load(ctx->db, ctx->arena, entry->incident_id) : NULL;
+    return incident ? standing_gap(&(struct standing){
+                          .incident = *incident, .session = session, .entry = entry})
+                    : gap_of(GAP_NONE);
 }
 
 static enum help help_past_gate(const struct standing *it)
@@ -65,6 +105,8 @@ static struct move queued_move(const struct standing *it, const struct config *c
         return owners(REASON_NO_ANSWER, by_hand(it));
     if (entry->status == STATUS_STARTING)
         return entry->hold_reported ? owners(REASON_WINDOW, HELP_VISIT) : rouses(REASON_QUEUED, 0);
+    if (standing_gap(it).kind)
+        return owners(REASON_CANNOT, by_hand(it));
     if (!rule_may_wake(entry, config))
         return owners(REASON_UNARMED, config->resume_queue.enabled ? HELP_ARM : by_hand(it));
     if (it->control.paused_ms)
@@ -117,7 +159,9 @@ static struct move unqueued_move(const struct standing *it, const struct config 
     if (trouble_stands(error) && error->remedy == REMEDY_OWNER)
         return owners(REASON_ERROR, help_after_error(it, config));
     if (trouble_stands(goal))
-        return owners(REASON_GOAL, it->session->alive ? HELP_GOAL : HELP_RESUME_BY_HAND);
+        return owners(REASON_GOAL, it->session->alive && !it->session->reach.live.command.kind
+                                       ? HELP_GOAL
+                                       : by_hand(it));
     if (session_is_stopped_by_owner(it->session))
         return owners(REASON_STOPPED, through_rouse(it, config, HELP_WAKE));
     if (trouble_stands(error))
@@ -147,13 +191,12 @@ static int64_t going_on_until(const struct standing *it, const struct config *co
 static struct move wait_move(const struct standing *it, const struct config *config, int64_t now)
 {
     const struct trouble *trouble = &it->incident.troubles[STEP_WAIT];
-    const struct live *live = &it->session->live;
     enum wait wait = wait_of(trouble);
     int64_t too_long_ms = trouble->since_ms + config->notices.stuck_ms;
     if (wait == WAIT_RETRY)
         return now < too_long_ms ? clients(REASON_CLIENT_RETRIES, too_long_ms)
                                  : owners(REASON_STUCK, HELP_VISIT);
-    bool in_reach = !it->session->job && (live->pane.socket || live->shared ||
+    bool in_reach = !it->session->job && (!it->session->reach.live.interrupt.kind ||
                                           is_stuck_between_turns(it->session, &it->incident));
     return owners(wait > WAIT_SILENT_TURN ? REASON_STUCK : REASON_SILENT_TURN,
                   in_reach ? through_rouse(it, config, HELP_INTERRUPT) : HELP_VISIT);
@@ -242,6 +285,8 @@ struct move move_of(const struct standing *standing, const struct config *config
 int64_t promised_ms(const struct standing *standing, const struct config *config)
 {
     const struct move *move = &standing->move;
+    if (standing_gap(standing).kind)
+        return 0;
     if (move->reason == REASON_CLIENT_WAITS)
         return queue_is_armed(config) && !standing->control.paused_ms ? standing->turn_ms : 0;
     return move->reason == REASON_QUEUED ? move->at_ms : 0;
@@ -249,7 +294,8 @@ int64_t promised_ms(const struct standing *standing, const struct config *config
 
 bool is_to_be_reopened(const struct context *ctx, const struct standing *it)
 {
-    if (it->incident.ending != ENDING_IDLE)
+    if (it->incident.ending != ENDING_IDLE ||
+        (!it->session->alive && reach_restart_bar(it->session).kind))
         return false;
     const struct attempt *opening = attempt_reopening(ctx->db, ctx->arena, it->session->id);
     if (opening && opening->outcome == OUTCOME_PENDING && !it->session->alive)
@@ -274,7 +320,7 @@ static bool complete(const struct context *ctx, struct standing *it)
     it->entry = incident_entry(ctx->db, arena, &it->incident);
     it->watched = peer_of(arena, &ctx->config, session->cwd) &&
                   strings_contain(ctx->config.roots[session->runtime], session->root);
-    it->restorable = session_is_lost(ctx->db, session);
+    it->restorable = session_is_lost(ctx->db, session) && !reach_restart_bar(session).kind;
     if (it->entry && !it->incident.ended_ms)
         it->wake = attempt_load(ctx->db, arena, it->entry->wake_id);
     if (incident_failure(&it->incident) || (it->entry && it->entry->held_by == GUARD_OPENING))

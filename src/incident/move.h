@@ -64,6 +64,12 @@ struct standings {
 /* Pure and total. */
 struct move move_of(const struct standing *standing, const struct config *config, int64_t now);
 
+/* Pure: the gap that would keep rouse from carrying out the incident's open entry, if any. */
+struct gap standing_gap(const struct standing *standing);
+
+/* The same for any entry. */
+struct gap entry_gap(const struct context *ctx, const struct entry *entry);
+
 /* When rouse has promised a wake; 0 if it has not, or that waits for a gate. */
 int64_t promised_ms(const struct standing *standing, const struct config *config);
 

@@ -84,6 +84,7 @@ static bool is_reminder_due(const struct standing *it, int64_t now)
     enum reason reason = it->move.reason;
     bool lasting = reason == REASON_ERROR || reason == REASON_GOAL || reason == REASON_PROMPT ||
                    reason == REASON_SILENT_TURN || reason == REASON_STUCK ||
+                   (reason == REASON_CANNOT && it->entry->due_ms <= now) ||
                    (reason == REASON_GAVE_UP && it->entry->why == WHY_NEEDS_OWNER);
     return lasting && it->session->alive &&
            now - told->reminded_ms >= doubling_wait_ms(REMINDER_WAIT_MS, told->reminders + 1);
@@ -102,6 +103,9 @@ static enum urgency judge_open(const struct standing *it)
                : told->reason ? NEWS_UNSPOKEN
                               : NEWS_NONE;
     if (!new_step && told->reason == REASON_ANY)
+        return NEWS_UNSPOKEN;
+    /* They were told that it could not be done, so to give it up is no news. */
+    if (!new_step && told->reason == REASON_CANNOT && move->reason == REASON_GAVE_UP)
         return NEWS_UNSPOKEN;
     return new_step || told->reason != move->reason ? NEWS_ALOUD : NEWS_NONE;
 }

@@ -37,7 +37,7 @@ enum gap_kind {
     GAP_FLAG_UNKNOWN,        /* the flag; the client's name */
     GAP_FLAG_WAS_UNKNOWN,    /* likewise, once the process can no longer be read */
     GAP_FLAG_UNREPEATABLE,   /* the flag */
-    GAP_FLAG_SECRET,         /* likewise */
+    GAP_FLAG_NOT_KEPT,       /* likewise */
     GAP_PERMISSIONS_UNKNOWN, /* the error */
     GAP_PERMISSION_PROFILE,
     GAP_ENV_FILE,       /* the error */

@@ -156,7 +156,7 @@ static void sort_flag(struct arena *arena, struct recipe *recipe, const struct f
     if (flag->rule->fate == FLAG_OBSTACLE) {
         obstruct(arena, recipe, GAP_FLAG_UNREPEATABLE, name);
     } else if (!may_store(flag->rule, flag->values)) {
-        obstruct(arena, recipe, GAP_FLAG_SECRET, name);
+        obstruct(arena, recipe, GAP_FLAG_NOT_KEPT, name);
     } else if (flag->attached && text_starts(name, "--")) {
         LIST_ADD(arena, &recipe->flags, text_format(arena, "%s=%s", name, flag->values.items[0]));
     } else {
@@ -244,7 +244,7 @@ void recipe_scrub(struct arena *arena, enum runtime_id runtime, struct recipe *r
     LIST_EACH (word, recipe->flags) {
         if (may_hold_secret(*word)) {
             recipe->flags = (struct strings){0};
-            obstruct(arena, recipe, GAP_FLAG_SECRET, "a flag");
+            obstruct(arena, recipe, GAP_FLAG_NOT_KEPT, "a flag");
             return;
         }
     }

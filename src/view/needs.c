@@ -51,6 +51,7 @@ static enum need_kind kind_of(const struct standing *it)
     case REASON_GAVE_UP:
         return NEED_GAVE_UP;
     case REASON_HELD:
+    case REASON_CANNOT:
     case REASON_NO_ANSWER:
     case REASON_WINDOW:
     case REASON_UNWATCHED:

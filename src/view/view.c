@@ -1,5 +1,6 @@
 #include "view/view.h"
 
+#include "incident/move.h"
 #include "incident/pace.h"
 #include "session/evidence.h"
 #include "view/instructions.h"
@@ -128,7 +129,9 @@ static void put_entry(const struct context *ctx, struct json_writer *writer,
     json_put_int(writer, "attempts", entry->attempts);
     json_put_int(writer, "dueMs", entry->due_ms);
     json_put_optional(writer, "expectedMs",
-                      entry->status == STATUS_QUEUED ? pace_turn_ms(ctx, entry) : 0);
+                      entry->status == STATUS_QUEUED && !entry_gap(ctx, entry).kind
+                          ? pace_turn_ms(ctx, entry)
+                          : 0);
     json_put_strings(writer, "workEvidence", evidence_names(arena, entry->evidence));
     json_put_bool(writer, "job", entry->job);
     json_put_bool(writer, "launch", entry->launch);

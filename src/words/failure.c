@@ -138,5 +138,8 @@ const char *instruction_words(const struct context *ctx, const struct instructio
     };
     if (it->fate == FATE_ALLOWED && it->asking.kind == ASKING_PLAN)
         return "approved";
-    return with_problem(ctx->arena, words[it->fate], failure_words(ctx, &it->failure));
+    const char *state = with_problem(ctx->arena, words[it->fate], failure_words(ctx, &it->failure));
+    return instruction_goes_as_peers(ctx, it)
+               ? text_format(ctx->arena, "%s; " AS_PEERS_WORDS, state)
+               : state;
 }

@@ -48,7 +48,7 @@ static const struct gap_phrase phrases[GAP_COUNT] = {
     [GAP_FLAG_WAS_UNKNOWN] = {"unknown flag $1", GIVE_COMMAND ", and for the next time add it to "
                                                               "\"runtimes.$2.flags\""},
     [GAP_FLAG_UNREPEATABLE] = {"it was started with $1, which rouse cannot repeat", GIVE_COMMAND},
-    [GAP_FLAG_SECRET] = {"the value of $1 may hold a credential, and is not kept", GIVE_COMMAND},
+    [GAP_FLAG_NOT_KEPT] = {"the value of $1 may hold a credential, and is not kept", GIVE_COMMAND},
     [GAP_PERMISSIONS_UNKNOWN] = {"its permissions are not known: $1", GIVE_COMMAND},
     [GAP_PERMISSION_PROFILE] = {"it has a permission profile, which no flag can repeat",
                                 GIVE_COMMAND},

@@ -12,3 +12,8 @@ struct gap_phrase gap_phrase(struct arena *arena, struct gap gap);
 
 /* "WHY; HINT", or NULL. */
 const char *gap_words(struct arena *arena, struct gap gap);
+
+/* For a say to a session whose `prompt_is_peers`. */
+#define AS_PEERS_WORDS                                                                            \
+    "rouse cannot type into it, so it will get your text as a message from another session, and " \
+    "not as yours"

@@ -9,6 +9,7 @@
 #include "session/finish.h"
 #include "session/name.h"
 #include "session/peers.h"
+#include "words/gap.h"
 #include "words/question.h"
 
 #include <string.h>
@@ -101,6 +102,14 @@ static bool is_to_interrupt(const struct entry *entry)
     return entry->unstick.may_interrupt && !entry->unstick.attempt_id && !entry->launch;
 }
 
+static const char *cannot_words(struct arena *arena, const struct entry *entry, struct gap gap,
+                                enum number number)
+{
+    return text_format(arena, "rouse cannot %s %s: %s", entry->launch ? "restart" : "resume",
+                       by_number(number, "it", "them"),
+                       of_each(arena, gap_words(arena, gap), number));
+}
+
 static const char *queued_words(const struct context *ctx, const struct entry *entry,
                                 const struct control *control, enum number number)
 {
@@ -110,6 +119,9 @@ static const char *queued_words(const struct context *ctx, const struct entry *e
     const char *when = turn_ms > now
                            ? text_format(arena, "at %s", clock_format_local(arena, turn_ms, now))
                            : "now";
+    struct gap gap = entry_gap(ctx, entry);
+    if (gap.kind)
+        return cannot_words(arena, entry, gap, number);
     if (!rule_may_wake(entry, config))
         return text_format(arena, "would resume %s, but rouse is not armed", when);
     if (control->paused_ms)
@@ -394,7 +406,7 @@ static const char *withheld_words(const struct context *ctx, const struct standi
 static bool is_promised(const struct context *ctx, const struct standing *it)
 {
     return it->entry && !it->entry->finished_ms && rule_may_wake(it->entry, &ctx->config) &&
-           !it->control.paused_ms;
+           !it->control.paused_ms && !standing_gap(it).kind;
 }
 
 const char *move_words(const struct context *ctx, const struct standing *it, enum medium medium)
@@ -432,6 +444,8 @@ const char *move_words(const struct context *ctx, const struct standing *it, enu
     case REASON_PAUSED:
     case REASON_HELD:
         return withheld_words(ctx, it, medium);
+    case REASON_CANNOT:
+        return cannot_words(arena, entry, standing_gap(it), number);
     case REASON_NO_ANSWER:
         return by_number(number, "it took rouse's message, but the model has not answered",
                          "they took rouse's message, but the model has not answered");

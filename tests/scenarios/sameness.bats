@@ -26,10 +26,11 @@ echo 'Welcome' | tee -a ~/asked
 export ANTHROPIC_API_KEY=made-up-secret ANTHROPIC_AUTH_TOKEN=another-account
 SH
     start_agent api 'work @@tool'
+    tick
     : >"$HOME/asked"
-    tick 0s 20s 6m
+    tick 20s 6m
     is '' cat "$HOME/asked"
-    refute says 'not be restarted' rouse status
+    refute says 'rouse cannot' rouse status
     reboots
     resumes api
     says '^ANTHROPIC_API_KEY=made-up-secret$' launched '.env[]'
@@ -59,7 +60,7 @@ SH
     WEB=$PID
     start_agent api 'work @@tool'
     tick
-    says 'api, web: it needs ANTHROPIC_API_KEY, which your login shell does not export' rouse status
+    says 'restart +api, web: after a reboot it needs ANTHROPIC_API_KEY, which your login shell does not export' rouse status
     echo 'exec tmux' >"$HOME/.profile"
     is 1 eval 'rouse status | grep -c "starts another program such as tmux"'
     echo 'sleep 600' >"$HOME/.profile"

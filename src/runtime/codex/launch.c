@@ -128,7 +128,7 @@ void codex_take_flags(struct arena *arena, struct recipe *recipe, struct strings
             continue;
         recipe->flags = (struct strings){0};
         key = secrets_remove(arena, text_one_line(arena, key), (struct strings){0});
-        recipe->gap = gap_about(GAP_FLAG_SECRET,
+        recipe->gap = gap_about(GAP_FLAG_NOT_KEPT,
                                 text_format(arena, "-c %s", text_clip(arena, key, KEY_SHOWN_MAX)));
         return;
     }
