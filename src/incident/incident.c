@@ -58,6 +58,7 @@ static const struct field told_fields[] = {
     FIELD(struct told, aloud_ms),   FIELD(struct told, reminded_ms),
     FIELD(struct told, reminders),  FIELD(struct told, seq),
     FIELD(struct told, message_id), FIELD(struct told, indexed_step),
+    FIELD(struct told, hushed_ms),
 };
 static const struct shape told_shape = SHAPE(struct told, told_fields);
 
@@ -220,7 +221,7 @@ static void start_afresh(struct incident *incident, const struct session *sessio
     incident->back_ms = incident->ended_ms = 0;
     incident->ending = ENDING_NONE;
     incident->told.reason = REASON_NONE;
-    incident->told.aloud_ms = incident->told.reminders = 0;
+    incident->told.aloud_ms = incident->told.hushed_ms = incident->told.reminders = 0;
 }
 
 void incident_step(const struct context *ctx, struct incident *incident,

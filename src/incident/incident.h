@@ -74,6 +74,7 @@ struct told {
     int64_t step;       /* the latest that a message told of */
     enum reason reason; /* what they were last told aloud, while that still holds */
     int64_t aloud_ms;
+    int64_t hushed_ms; /* see notify/hush.h */
     int64_t reminded_ms, reminders;
     int64_t seq;          /* its events up to here are covered by a message, or passed over */
     int64_t message_id;   /* the first */

@@ -3,6 +3,7 @@
 #include "channel/offer.h"
 #include "host/gauge.h"
 #include "notify/finishes.h"
+#include "notify/hush.h"
 #include "notify/news.h"
 #include "words/part.h"
 
@@ -17,6 +18,8 @@ struct letter {
     struct notes quoting_lead; /* draft.lead with the conversation's words */
     struct news_list news;
     struct finish_news_list finished;
+    struct own_news_list own;
+    bool unheard; /* some of it is owed a sound */
 };
 
 static struct letter letter_to(const struct context *ctx, const char *topic)
@@ -81,6 +84,7 @@ static void add_finished(const struct context *ctx, struct letter *letter,
         LIST_ADD(ctx->arena, &letter->covers,
                  text_format(ctx->arena, "%lld", (long long)news->finish.seq));
         letter->message.loud |= news->finish.asks;
+        letter->unheard |= news->finish.hushed_ms != 0;
         letter->message.kind = MESSAGE_URGENT;
     }
 }
@@ -143,6 +147,7 @@ static void post(const struct context *ctx, struct letter *letter, struct news_l
         LIST_ADD(ctx->arena, &letter->news, *news);
         cover(ctx, letter, news);
         message->loud |= news->urgency == NEWS_ALOUD;
+        letter->unheard |= news->unheard;
     }
     if (letter->draft.lead.count + letter->news.count + letter->finished.count +
             letter->draft.tail.count ==
@@ -150,14 +155,18 @@ static void post(const struct context *ctx, struct letter *letter, struct news_l
         return;
     if (with_news)
         count_the_rest(ctx, letter, all);
+    if (message->loud && !letter->unheard && hush_holds(&(struct hush){.ctx = ctx}))
+        message->loud = false;
     message_word(message, letter_layout(&unquoted, letter), letter_layout(ctx, letter));
     message->covers =
         text_format(ctx->arena, "[%s]", strings_join(ctx->arena, letter->covers, ","));
     message->id = outbox_add(ctx->db, ctx->now, *message);
     LIST_EACH (news, letter->news)
-        news_record(ctx, news, message->id);
+        news_record(ctx, news, message);
     LIST_EACH (news, letter->finished)
-        finish_news_record(ctx, news);
+        finish_news_record(ctx, news, message);
+    LIST_EACH (news, letter->own)
+        own_news_record(ctx, news, message);
     make_offer(ctx, letter);
     explain(ctx, "for %s: %s", message->topic, message_headline(ctx->arena, message));
 }
@@ -238,8 +247,9 @@ static void add_own_news(const struct context *ctx, struct letter *lifeline)
                      text_format(ctx->arena, "%lld", (long long)news->seq));
         lifeline->message.loud |= news->loud;
         lifeline->message.kind = MESSAGE_URGENT;
-        own_news_record(ctx, news);
+        lifeline->unheard |= news->unheard;
     }
+    lifeline->own = list;
 }
 
 /* The most urgent first, and then the oldest. */
@@ -270,11 +280,11 @@ void compose_messages(const struct context *ctx)
     int64_t room = ctx->config.reap_notify.max_immediate_per_flush;
     LIST_EACH (news, all) {
         if (news->urgency == NEWS_UNSPOKEN)
-            news_record(ctx, news, 0);
+            news_record(ctx, news, NULL);
     }
     LIST_EACH (news, finished) {
         if (news->moot)
-            finish_news_record(ctx, news);
+            finish_news_record(ctx, news, NULL);
     }
     add_index(ctx, &lifeline, all, topics);
     add_own_news(ctx, &lifeline);

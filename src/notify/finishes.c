@@ -1,6 +1,7 @@
 #include "notify/finishes.h"
 
 #include "base/clock.h"
+#include "notify/hush.h"
 #include "notify/news.h"
 
 /* While other sessions are at work, a finish waits this long for another to join it, */
@@ -43,6 +44,7 @@ struct finish_news_list finish_news_find(const struct context *ctx)
 {
     struct finishes finishes = {0};
     struct finish_news_list list = {0};
+    struct hush hush = {.ctx = ctx};
     TABLE_LIST(ctx->db, ctx->arena, &finish_table, SQL("WHERE untold ORDER BY noted_ms, seq"),
                &finishes);
     LIST_EACH (finish, finishes) {
@@ -51,7 +53,10 @@ struct finish_news_list finish_news_find(const struct context *ctx)
         if (!session || (!session->personality && ctx->now - finish->noted_ms < DAY_MS))
             continue;
         bool moot = !session->personality || !ctx->config.notices.enabled ||
-                    finish_was_seen(finish, session);
+                    finish_was_seen(finish, session) ||
+                    (finish->hushed_ms && !finish_awaits_answer(finish, session));
+        if (!moot && finish->hushed_ms && !hush_is_over(&hush, finish->hushed_ms))
+            continue;
         LIST_ADD(
             ctx->arena, &list,
             (struct finish_news){
@@ -67,10 +72,12 @@ struct finish_news_list finish_news_find(const struct context *ctx)
     return list;
 }
 
-void finish_news_record(const struct context *ctx, struct finish_news *news)
+void finish_news_record(const struct context *ctx, struct finish_news *news,
+                        const struct message *message)
 {
-    news->finish.untold = false;
-    if (!news->moot) {
+    news->finish.untold = message && news->finish.asks && !message->loud;
+    news->finish.hushed_ms = hushed_since(news->finish.hushed_ms, news->finish.untold, ctx->now);
+    if (message) {
         news->finish.told_ms = ctx->now;
         news->finish.times++;
     }

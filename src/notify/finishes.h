@@ -1,6 +1,7 @@
 /* Which finished work the owner has yet to be told of, and when. */
 #pragma once
 
+#include "channel/outbox.h"
 #include "session/finish.h"
 
 struct finish_news {
@@ -20,4 +21,5 @@ struct finish_news_list {
 struct finish_news_list finish_news_find(const struct context *ctx);
 
 /* Records it as told, or as passed over. */
-void finish_news_record(const struct context *ctx, struct finish_news *news);
+void finish_news_record(const struct context *ctx, struct finish_news *news,
+                        const struct message *message);

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "incident/wait.h"
+#include "notify/hush.h"
 #include "session/finish.h"
 #include "store/fault.h"
 #include "words/incident.h"
@@ -11,8 +12,9 @@
 #define DATABASE_NEWS_MS (7 * DAY_MS)
 
 static const struct field thread_fields[] = {
-    FIELD(struct thread, id),      FIELD(struct thread, topic), FIELD(struct thread, cause),
-    FIELD(struct thread, told_ms), FIELD(struct thread, times), FIELD(struct thread, told_aloud),
+    FIELD(struct thread, id),        FIELD(struct thread, topic), FIELD(struct thread, cause),
+    FIELD(struct thread, told_ms),   FIELD(struct thread, times), FIELD(struct thread, told_aloud),
+    FIELD(struct thread, hushed_ms),
 };
 static const struct table thread_table = {"threads", SHAPE(struct thread, thread_fields)};
 
@@ -194,7 +196,7 @@ static bool is_due(struct news *news, const struct config *config, int64_t now)
     bool its_turn = !thread->times || quiet_ms >= wait_ms;
     if (news->urgency == NEWS_LATER)
         return its_turn && now - incident->ended_ms >= config->reap_notify.summary_ms;
-    return its_turn || news->reminder || (aloud_bit(news) & ~thread->told_aloud);
+    return its_turn || news->reminder || news->unheard || (aloud_bit(news) & ~thread->told_aloud);
 }
 
 /* As when the owner pairs their phone only after they were told of it, or its obstacle has gone. */
@@ -208,6 +210,12 @@ static bool can_now_be_answered(const struct context *ctx, const struct news *ne
            !db_int(ctx->db, SQL("SELECT 1 FROM offers WHERE incident_id = ? AND prompt = ? AND (? "
                                 "OR json_extract(asking, '$.obstacle') IS NULL)",
                                 incident->id, asking->id, asking->obstacle != NULL));
+}
+
+static bool is_unheard(struct hush *hush, const struct standing *it)
+{
+    return it->move.whose == HAND_OWNER && !is_switched_off(it, &hush->ctx->config) &&
+           hush_is_over(hush, it->incident.told.hushed_ms);
 }
 
 /* The end of work that rouse began is told in place of the recovery, unless that has a warning. */
@@ -230,6 +238,7 @@ static bool is_outdated(const struct context *ctx, const struct incident *incide
 struct news_list news_find(const struct context *ctx)
 {
     struct news_list list = {0};
+    struct hush hush = {.ctx = ctx};
     struct standings standings = standings_where(ctx, SQL("WHERE may_have_news ORDER BY id"));
     LIST_EACH (standing, standings) {
         struct news news = {.standing = *standing,
@@ -237,7 +246,8 @@ struct news_list news_find(const struct context *ctx)
                                 config_topic_of_peer(&ctx->config, standing->incident.personality)};
         const char *cause = cause_of(ctx->arena, standing);
         news_judge(&news, &ctx->config, ctx->now);
-        if (can_now_be_answered(ctx, &news)) {
+        news.unheard = is_unheard(&hush, standing);
+        if (can_now_be_answered(ctx, &news) || (news.unheard && news.urgency != NEWS_ALOUD)) {
             news.urgency = NEWS_ALOUD;
             news.reminder = true;
         }
@@ -267,8 +277,9 @@ static void record_thread(const struct context *ctx, const struct news *news)
     table_save(ctx->db, &thread_table, &thread);
 }
 
-void news_record(const struct context *ctx, struct news *news, int64_t message_id)
+void news_record(const struct context *ctx, struct news *news, const struct message *message)
 {
+    int64_t message_id = message ? message->id : 0;
     struct incident *incident = &news->standing.incident;
     struct told *told = &incident->told;
     bool owners = news->standing.move.whose == HAND_OWNER;
@@ -277,9 +288,10 @@ void news_record(const struct context *ctx, struct news *news, int64_t message_i
         db_run(ctx->db, SQL("UPDATE threads SET told_aloud = 0 WHERE topic = ?", news->topic));
     if (owners && told->reason != REASON_ANY) {
         told->aloud_ms = news->reminder ? told->aloud_ms : ctx->now;
-        told->reminders = news->reminder ? told->reminders + 1 : 0;
+        told->reminders = news->reminder ? told->reminders + !news->unheard : 0;
         told->reminded_ms = ctx->now;
     }
+    told->hushed_ms = hushed_since(told->hushed_ms, owners && message && !message->loud, ctx->now);
     told->reason = owners ? news->standing.move.reason : REASON_NONE;
     told->step = incident->step;
     told->seq = message_id ? event_last_seq(ctx->db) : told->seq;
@@ -303,7 +315,7 @@ static void add_own(const struct context *ctx, struct own_news_list *list, struc
 }
 
 /* A fault that comes and goes is told no more often than a reminder. */
-static void find_faults(const struct context *ctx, struct own_news_list *list)
+static void find_faults(const struct context *ctx, struct own_news_list *list, struct hush *hush)
 {
     struct arena *arena = ctx->arena;
     struct faults faults = faults_load(ctx->db, arena);
@@ -312,22 +324,28 @@ static void find_faults(const struct context *ctx, struct own_news_list *list)
             continue;
         struct thread thread =
             thread_load(ctx, LIFELINE, text_format(arena, "fault %s", fault->subject));
-        if (thread.times &&
+        if (fault->since_ms > thread.told_ms)
+            thread.hushed_ms = 0;
+        bool unheard = hush_is_over(hush, thread.hushed_ms);
+        if (!unheard && thread.times &&
             (fault->since_ms <= thread.told_ms ||
              ctx->now - thread.told_ms < doubling_wait_ms(REMINDER_WAIT_MS, thread.times)))
             continue;
         struct note note = note_of_fault(arena, text_one_line(arena, fault_words(ctx, fault)));
-        add_own(ctx, list, (struct own_news){.note = note, .loud = true, .thread = thread},
+        add_own(ctx, list,
+                (struct own_news){.note = note, .loud = true, .unheard = unheard, .thread = thread},
                 EV_FAULT, fault->subject);
     }
 }
 
+/* `hush` is NULL unless it still needs the owner. */
 static void add_once(const struct context *ctx, struct own_news_list *list, struct own_news news,
-                     enum event_kind kind, const char *what, int64_t when_ms)
+                     enum event_kind kind, const char *what, int64_t when_ms, struct hush *hush)
 {
     news.thread =
         thread_load(ctx, LIFELINE, text_format(ctx->arena, "%s %lld", what, (long long)when_ms));
-    if (!news.thread.times)
+    news.unheard = hush && hush_is_over(hush, news.thread.hushed_ms);
+    if (!news.thread.times || news.unheard)
         add_own(ctx, list, news, kind, NULL);
 }
 
@@ -335,21 +353,26 @@ struct own_news_list own_news_find(const struct context *ctx)
 {
     struct own_news_list list = {0};
     struct control control = control_load(ctx);
+    struct hush hush = {.ctx = ctx};
     if (control.replaced_ms && ctx->now - control.replaced_ms < DATABASE_NEWS_MS)
         add_once(ctx, &list,
                  (struct own_news){.note = note_of_lost_database(ctx->arena), .loud = true},
-                 EV_DATABASE_REPLACED, "database", control.replaced_ms);
+                 EV_DATABASE_REPLACED, "database", control.replaced_ms,
+                 control.paused_ms ? &hush : NULL);
     if (control.breaker_until_ms > ctx->now)
         add_once(ctx, &list,
                  (struct own_news){.note = note_of_breaker(ctx, control.breaker_until_ms)},
-                 EV_BREAKER_OPENED, "breaker", control.breaker_until_ms);
-    find_faults(ctx, &list);
+                 EV_BREAKER_OPENED, "breaker", control.breaker_until_ms, NULL);
+    find_faults(ctx, &list, &hush);
     return list;
 }
 
-void own_news_record(const struct context *ctx, struct own_news *news)
+void own_news_record(const struct context *ctx, struct own_news *news,
+                     const struct message *message)
 {
     news->thread.told_ms = ctx->now;
-    news->thread.times++;
+    news->thread.times += !news->unheard;
+    news->thread.hushed_ms =
+        hushed_since(news->thread.hushed_ms, news->loud && !message->loud, ctx->now);
     table_save(ctx->db, &thread_table, &news->thread);
 }

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "channel/outbox.h"
 #include "incident/move.h"
 #include "words/note.h"
 
@@ -24,6 +25,7 @@ struct thread {
     const char *topic, *cause;
     int64_t told_ms, times;
     int64_t told_aloud; /* a bit for each enum reason */
+    int64_t hushed_ms;  /* of a trouble of rouse's own: see notify/hush.h */
 };
 
 /* Pure: the wait after that many messages. It starts at first_ms and doubles, up to a day. */
@@ -34,6 +36,7 @@ struct news {
     const char *topic;
     enum urgency urgency;
     bool reminder;
+    bool unheard;         /* it has been told without a sound, and is owed one now */
     struct thread thread; /* no `cause` if it stands by itself */
     bool due;             /* it calls for a message now; otherwise it may go along with one */
 };
@@ -53,7 +56,7 @@ bool tells_of_death(const struct news *news);
 struct news_list news_find(const struct context *ctx);
 
 /* Records it as told, by that message or, for NEWS_UNSPOKEN, by none. */
-void news_record(const struct context *ctx, struct news *news, int64_t message_id);
+void news_record(const struct context *ctx, struct news *news, const struct message *message);
 
 /* The owner has just acted, so they hear at once if that did not help. */
 void threads_note_order(struct db *db);
@@ -61,7 +64,7 @@ void threads_note_order(struct db *db);
 /* A trouble of rouse's own, which goes to the lifeline. */
 struct own_news {
     struct note note;
-    bool loud;
+    bool loud, unheard;
     int64_t seq; /* of its event */
     struct thread thread;
 };
@@ -73,4 +76,5 @@ struct own_news_list {
 
 /* Those that are due. It only reads. */
 struct own_news_list own_news_find(const struct context *ctx);
-void own_news_record(const struct context *ctx, struct own_news *news);
+void own_news_record(const struct context *ctx, struct own_news *news,
+                     const struct message *message);

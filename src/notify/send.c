@@ -6,6 +6,7 @@
 #include "channel/http.h"
 #include "channel/retry.h"
 #include "config/secret.h"
+#include "incident/control.h"
 #include "notify/attention.h"
 #include "notify/feedback.h"
 #include "notify/notify.h"
@@ -345,6 +346,8 @@ static bool dispatch(struct sender *sender, const struct topic *topic, enum send
         delivery.payload = attempt_claim(ctx, topic);
         attach_offer(ctx, &delivery);
     }
+    /* Not all that is sent was written in the knowledge of a mute. */
+    delivery.payload.loud &= !muted_until_ms(ctx);
     destination->worker = (struct worker){.run = channel_send, .delivery = delivery};
     destination->busy = true;
     return db_commit(ctx->db, err) && worker_start(sender, &destination->worker, err);

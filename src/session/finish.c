@@ -8,7 +8,7 @@ static const struct field fields[] = {
     FIELD(struct finish, asks),       FIELD(struct finish, noted_ms),
     FIELD(struct finish, seq),        FIELD(struct finish, untold),
     FIELD(struct finish, told_ms),    FIELD(struct finish, times),
-    FIELD(struct finish, resumed),
+    FIELD(struct finish, resumed),    FIELD(struct finish, hushed_ms),
 };
 const struct table finish_table = {"finishes", SHAPE(struct finish, fields)};
 

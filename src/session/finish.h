@@ -10,11 +10,12 @@
 struct finish {
     const char *session_id;
     struct work work;
-    bool resumed;     /* a wake began it, and not a `rouse say` */
-    bool asks;        /* its last reply ends on a question, and it is no headless job */
-    int64_t noted_ms; /* when a sweep saw it */
-    int64_t seq;      /* of its event */
-    bool untold;      /* never, if the owner was there */
+    bool resumed;      /* a wake began it, and not a `rouse say` */
+    bool asks;         /* its last reply ends on a question, and it is no headless job */
+    int64_t noted_ms;  /* when a sweep saw it */
+    int64_t seq;       /* of its event */
+    bool untold;       /* never, if the owner was there */
+    int64_t hushed_ms; /* see notify/hush.h. Until it has had its sound, it stays untold. */
     /* Work that goes on by itself can finish again. These count the messages about all of it. */
     int64_t told_ms, times;
 };

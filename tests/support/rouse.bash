@@ -27,6 +27,8 @@
 #   pressure LEVEL            normal, moderate or critical;  memory TOTAL_MB AVAILABLE_MB;  psi AVG60
 #   calm                      the three quiet minutes that a launch waits for
 #   oom_kill                  count one more kill by the kernel;  new_boot  changes the boot id
+#   at_desk;  away            the owner has just typed in some terminal, or not for an hour
+#   sleeps SPAN               the machine sleeps for that long, and the clock moves on
 #
 #   view COMMAND FILTER       jq on `rouse COMMAND --json`
 #   queue FILTER              jq on `rouse queue --json`;  entry FILTER  on its only entry
@@ -212,12 +214,32 @@ set_clock() {
 
 hour_of() { date -d "@$(($1 / 1000))" +%H:%M; }
 
-advance() {
-    local clock
+# Sets $ms.
+read_span() {
     local -A unit_ms=([s]=1000 [m]=60000 [h]=3600000 [d]=86400000)
-    read -r clock <"$SCRATCH/clock"
-    set_clock "${clock//[!+]/}$((${clock#+} + ${1%?} * ${unit_ms[${1: -1}]}))"
+    ms=$((${1%?} * ${unit_ms[${1: -1}]}))
 }
+
+advance() {
+    local clock ms
+    read_span "$1"
+    read -r clock <"$SCRATCH/clock"
+    set_clock "${clock//[!+]/}$((${clock#+} + ms))"
+}
+
+sleeps() {
+    local ms before=0
+    read_span "$1"
+    [[ ! -e $HOST/slept ]] || read -r before <"$HOST/slept"
+    echo $((before + ms)) >"$HOST/slept"
+    advance "$1"
+}
+
+last_key() { mkdir -p "$HOST/dev/pts" && touch -a -d "$1" "$HOST/dev/pts/0"; }
+
+at_desk() { last_key now; }
+
+away() { last_key '1 hour ago'; }
 
 memory() {
     printf 'MemTotal: %d kB\nMemFree: %d kB\nMemAvailable: %d kB\n' \
