@@ -173,7 +173,8 @@ static bool awaits_warning(const struct finding *it)
 {
     const struct context *ctx = it->ctx;
     const struct instruction *say = it->subject->instruction;
-    return ctx->now - say->created_ms < WARNING_WAIT_MS && instruction_goes_as_peers(ctx, say) &&
+    return ctx->now - say->created_ms < WARNING_WAIT_MS &&
+           instruction_gaps(ctx, say).prompt_is_peers &&
            db_int(ctx->db,
                   SQL("SELECT reply_due_ms FROM chat_orders WHERE instruction_id = ?", say->id));
 }

@@ -4,6 +4,7 @@
 #include "base/secrets.h"
 #include "incident/phrasing.h"
 #include "runtime/typing.h"
+#include "session/session.h"
 
 #include <stdlib.h>
 
@@ -142,10 +143,10 @@ void instructions_withdraw(const struct context *ctx, const char *session_id)
         instruction_change(ctx, it, FATE_CANCELLED, failure_of(FAILURE_NONE));
 }
 
-bool instruction_goes_as_peers(const struct context *ctx, const struct instruction *it)
+struct gaps instruction_gaps(const struct context *ctx, const struct instruction *it)
 {
-    return it->kind == INSTRUCTION_SAY && it->fate == FATE_WAITING &&
-           db_int(ctx->db, SQL("SELECT json_extract(reach, '$.live.prompt_is_peers') FROM sessions"
-                               " WHERE id = ? AND alive",
-                               it->session_id));
+    bool waits = it->kind == INSTRUCTION_SAY && it->fate == FATE_WAITING;
+    const struct session *session =
+        waits ? session_load(ctx->db, ctx->arena, it->session_id) : NULL;
+    return session && session->alive ? session->reach.live : (struct gaps){0};
 }

@@ -85,5 +85,5 @@ bool instruction_change(const struct context *ctx, struct instruction *it, enum 
 /* Cancels the session's that wait, and keeps those that are under way from another attempt. */
 void instructions_withdraw(const struct context *ctx, const char *session_id);
 
-/* Whether it is a say that has yet to go, and would arrive as another session's message. */
-bool instruction_goes_as_peers(const struct context *ctx, const struct instruction *it);
+/* For a say that has yet to go, those of its live session; else none. */
+struct gaps instruction_gaps(const struct context *ctx, const struct instruction *it);

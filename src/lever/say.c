@@ -1,6 +1,5 @@
 /* Giving a session a prompt of the owner's. */
 #include "lever/parts.h"
-#include "session/reach.h"
 #include "words/gap.h"
 
 #include <string.h>
@@ -42,12 +41,6 @@ bool lever_say(struct context *ctx, const struct order *order, struct error *err
     if (!session->personality || session->job)
         return fail(err, EX_REFUSED, "%s is %s, so rouse cannot speak to it",
                     session_name(ctx, session), session->job ? "a headless job" : "not watched");
-    struct gaps gaps = session->alive && process_exists(session->live.process)
-                           ? gaps_find(ctx->arena, session, &session->live)
-                           : (struct gaps){0};
-    if (gaps.prompt.kind)
-        return fail(err, EX_REFUSED, "rouse cannot speak to %s: %s", session_name(ctx, session),
-                    gap_words(ctx->arena, gaps.prompt));
     if (!*text)
         return fail(err, EX_REFUSED, "there is nothing to say");
     if (!text_fits(text, SAY_BYTES_MAX, err))
@@ -57,7 +50,7 @@ bool lever_say(struct context *ctx, const struct order *order, struct error *err
         (struct instruction){
             .kind = INSTRUCTION_SAY, .session_id = session->id, .asker = order->by, .text = text});
     /* A chat hears of it in the reply, for which the say waits. */
-    if (gaps.prompt_is_peers && !order->store_only)
+    if (instruction_gaps(ctx, it).prompt_is_peers && !order->store_only)
         order_reply(order, "%s: " AS_PEERS_WORDS ".", session_name(ctx, session));
     set_stop(ctx, session, false);
     pass_failure(ctx, session);

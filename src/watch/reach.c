@@ -8,8 +8,10 @@ static void follow_restart(struct sweep *sweep, struct arena *arena, struct obse
     const struct context *ctx = sweep->ctx;
     struct session *session = &seen->session;
     struct error ignored;
-    bool may_be_mended = sweep->walking && gap_is_of_profile(session->reach.restart) &&
-                         session->transcript.prompt_ms > session->reach.asked_prompt_ms;
+    bool owner_was_back =
+        sweep->walking && session->transcript.prompt_ms > session->reach.asked_prompt_ms;
+    bool may_be_mended =
+        gap_is_of_profile(session->reach.restart) && (owner_was_back || !session->alive);
     if (!may_be_mended && reach_recall_restart(arena, &ctx->config, session, seen->peer))
         return;
     sweep->profile.arena = ctx->arena;
@@ -22,8 +24,12 @@ void reach_follow(struct sweep *sweep, struct arena *arena, struct observation *
     struct session *session = &seen->session;
     const struct session *before = seen->before;
     if (!session->alive) {
+        if (!session->reach.restart.kind)
+            return;
+        if (before && before->alive)
+            follow_restart(sweep, arena, seen);
         /* The owner may yet mend what stands in the way of a restart that is queued. */
-        if (session->reach.restart.kind && entry_open_for(sweep->ctx->db, arena, session->id))
+        else if (entry_open_for(sweep->ctx->db, arena, session->id))
             reach_recall_restart(arena, &sweep->ctx->config, session, seen->peer);
         return;
     }

@@ -6,6 +6,7 @@
 
 /*
  * For a watched session whose state this sweep has settled. It may commit, and run the login shell:
- * once for a new process, and again only after the owner has been back to one that lacks something.
+ * once for a new process. If that lacked something, again after its owner's next prompt, or its
+ * end.
  */
 void reach_follow(struct sweep *sweep, struct arena *arena, struct observation *seen);

@@ -139,7 +139,9 @@ const char *instruction_words(const struct context *ctx, const struct instructio
     if (it->fate == FATE_ALLOWED && it->asking.kind == ASKING_PLAN)
         return "approved";
     const char *state = with_problem(ctx->arena, words[it->fate], failure_words(ctx, &it->failure));
-    return instruction_goes_as_peers(ctx, it)
-               ? text_format(ctx->arena, "%s; " AS_PEERS_WORDS, state)
-               : state;
+    struct gaps gaps = instruction_gaps(ctx, it);
+    if (gaps.prompt.kind && !it->failure.gap.kind)
+        return text_format(ctx->arena, "%s; and %s: %s", state, guard_words(GUARD_UNREACHABLE),
+                           gap_words(ctx->arena, gaps.prompt));
+    return gaps.prompt_is_peers ? text_format(ctx->arena, "%s; " AS_PEERS_WORDS, state) : state;
 }
