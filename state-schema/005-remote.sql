@@ -15,3 +15,7 @@ ALTER TABLE machine ADD booted_ms INTEGER NOT NULL DEFAULT 0;
 
 ALTER TABLE incidents ADD uncounted INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE incidents ADD looping_ms INTEGER NOT NULL DEFAULT 0;
+
+-- Polls that fail, or come too seldom: see src/chat/listener.h.
+ALTER TABLE listeners ADD failing_ms INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE listeners ADD lapsed_ms INTEGER NOT NULL DEFAULT 0;

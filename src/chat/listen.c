@@ -10,8 +10,9 @@
 
 #include <pthread.h>
 
-/* This leaves the sending, if it follows in the same run, time to start. */
-#define LISTEN_MS (5 * SECOND_MS)
+/* Telegram may hold even a short poll for 3 s, and a name server that is down costs 5 s. */
+#define LISTEN_MS (9 * SECOND_MS)
+#define HASTY_LISTEN_MS (5 * SECOND_MS)
 /* Beyond that, so that a slow poll does not keep its own orders out for ever. */
 #define CLAIM_MS (4 * SECOND_MS)
 #define SHORTEST_REQUEST_MS SECOND_MS
@@ -21,8 +22,11 @@
 #define PROBE_HOLD_MS (2 * SECOND_MS)
 #define RIVAL_MEMORY_MS (30 * MINUTE_MS)
 #define REFUSAL_WAIT_MS MINUTE_MS
+#define FAILING_PATIENCE_MS (5 * MINUTE_MS)
 /* Telegram drops a tap after 150 s, and picks a new id at random after a week without updates. */
 #define UNPOLLED_MAX_MS (140 * SECOND_MS)
+/* A longer gap is no cadence: the machine slept, or was off. */
+#define CADENCE_MAX_MS (10 * MINUTE_MS)
 #define STEADY_MAX_MS (6 * DAY_MS)
 
 #define PAIRING_HOLD_MS (10 * SECOND_MS)
@@ -133,10 +137,33 @@ static void apply_claim(const struct context *ctx, struct source *source, int64_
     *batch = (struct batch){.items = batch->items, .count = batch->count};
 }
 
-/* A short poll never meets Telegram's 409, but a gap in the ids shows that another took those. */
-static void note_poll(struct listener *listener, const struct source *source, int64_t now)
+/* An outage is not worth a message unless a button waits, or messages get through in spite of it.
+ */
+static bool failing_matters(const struct context *ctx, const struct source *source)
 {
+    int64_t since_ms = source->listener.failing_ms;
+    if (!since_ms || ctx->now - since_ms < FAILING_PATIENCE_MS)
+        return false;
+    LIST_EACH (topic, source->topics) {
+        if (db_int(ctx->db,
+                   SQL("SELECT 1 FROM offers WHERE state != 'closed' AND sent_ms AND topic = ?1 "
+                       "UNION ALL SELECT 1 FROM messages WHERE sent_ms > ?2 AND topic = ?1",
+                       topic->name, since_ms)))
+            return true;
+    }
+    return false;
+}
+
+/* A short poll never meets Telegram's 409, but a gap in the ids shows that another took those. */
+static void note_poll(const struct context *ctx, struct source *source)
+{
+    struct listener *listener = &source->listener;
     const struct fetched *fetched = &source->fetched;
+    int64_t now = ctx->now;
+    if (fetched->outcome.result != SEND_FAILED)
+        listener->failing_ms = 0;
+    else if (!listener->failing_ms || listener->failing_ms > now)
+        listener->failing_ms = now;
     if (source->probes)
         listener->probed_ms = now;
     if (!within(listener->polled_ms, UNPOLLED_MAX_MS, now) || source->claim == CLAIM_THEIRS)
@@ -145,6 +172,10 @@ static void note_poll(struct listener *listener, const struct source *source, in
         (fetched->batch.skips && within(listener->steady_ms, STEADY_MAX_MS, now)))
         listener->rival_ms = now;
     bool was_read = fetched->outcome.result == SEND_OK && source->claim != CLAIM_UNKNOWN;
+    bool has_lapsed = !within(listener->polled_ms, UNPOLLED_MAX_MS, now) &&
+                      within(listener->polled_ms, CADENCE_MAX_MS, now);
+    if (was_read && has_lapsed)
+        listener->lapsed_ms = now;
     if (was_read && !within(listener->polled_ms, MINUTE_MS, now))
         listener->polled_ms = now;
     if (fetched->batch.cursor) {
@@ -160,11 +191,13 @@ static void note_poll(struct listener *listener, const struct source *source, in
         listener->trouble = LISTEN_CLAIMED;
     else if (within(listener->rival_ms, RIVAL_MEMORY_MS, now))
         listener->trouble = LISTEN_RIVAL;
+    else if (failing_matters(ctx, source))
+        listener->trouble = LISTEN_FAILING;
     else if (was_read)
         listener->trouble = LISTEN_FINE;
 }
 
-static const char *trouble_words(const struct source *source)
+static const char *trouble_words(struct arena *arena, const struct source *source)
 {
     switch (source->listener.trouble) {
     case LISTEN_WEBHOOK:
@@ -173,6 +206,9 @@ static const char *trouble_words(const struct source *source)
         return "another program polls the bot, and takes taps and replies that are meant for rouse";
     case LISTEN_CLAIMED:
         return "another machine takes this bot's orders, so what you type does not reach this one";
+    case LISTEN_FAILING:
+        return text_format(arena, "rouse cannot read your taps and replies: %s",
+                           text_or(source->fetched.outcome.problem, "polls fail"));
     case LISTEN_REFUSED:
         return source->fetched.outcome.problem;
     case LISTEN_FINE:
@@ -190,7 +226,7 @@ static void track_trouble(const struct context *ctx, struct source *source,
         bool first = topic == source->topics.items;
         if (listener->trouble != before)
             fault_clear(ctx->db, ctx->now, fault);
-        fault_track(ctx->db, ctx->now, fault, first ? trouble_words(source) : NULL);
+        fault_track(ctx->db, ctx->now, fault, first ? trouble_words(ctx->arena, source) : NULL);
     }
     listener->topic = source->topics.count ? source->topics.items->name : NULL;
 }
@@ -233,7 +269,7 @@ static void store(const struct context *ctx, struct source *source)
     explain(
         ctx, "%s: %s", listener->source,
         text_or(source->fetched.outcome.problem, text_format(ctx->arena, "%zu new", batch->count)));
-    note_poll(listener, source, ctx->now);
+    note_poll(ctx, source);
     track_trouble(ctx, source, before.trouble);
     if (batch->count)
         db_begin(ctx->db);
@@ -314,10 +350,10 @@ static bool poll_round(const struct context *ctx, struct sources sources, int64_
     return true;
 }
 
-bool listen_all(struct context *ctx, struct error *err)
+bool listen_all(struct context *ctx, bool sending_follows, struct error *err)
 {
     struct lock lock = {0};
-    int64_t deadline = deadline_in(LISTEN_MS);
+    int64_t deadline = deadline_in(sending_follows ? HASTY_LISTEN_MS : LISTEN_MS);
     if (ctx->dry_run || !listening_has_work(ctx))
         return true;
     if (!lock_take(&lock, context_path(ctx, "locks/" LISTEN_LOCK), 0, err))
@@ -377,7 +413,7 @@ bool listen_for_code(struct context *ctx, const struct topic *topic, const char 
         if (found)
             return db_commit(ctx->db, err);
         if (source->fetched.conflict)
-            return fail(err, EX_UNAVAILABLE, "%s; %s", trouble_words(source),
+            return fail(err, EX_UNAVAILABLE, "%s; %s", trouble_words(ctx->arena, source),
                         listen_cure(source->listener.trouble));
         if (source->fetched.outcome.result != SEND_OK)
             return fail(err, EX_UNAVAILABLE, "Telegram: %s", source->fetched.outcome.problem);

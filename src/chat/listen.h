@@ -7,8 +7,11 @@
 /* Whoever polls holds it, as a second poller would take the first one's updates. */
 #define LISTEN_LOCK "listen"
 
-/* Polls each source that is listened to, side by side, and starts no poll after 5 s. */
-bool listen_all(struct context *ctx, struct error *err);
+/*
+ * Polls each source that is listened to, side by side, for up to 9 s; or for 5 s, if the same run
+ * has messages to send afterwards.
+ */
+bool listen_all(struct context *ctx, bool sending_follows, struct error *err);
 
 /*
  * Polls the bot of `topic`, whose secrets have been read, until somebody sends it "/start CODE".

@@ -3,7 +3,8 @@
 
 #include <string.h>
 
-static const char *const trouble_names[] = {"", "refused", "webhook", "rival", "claimed", NULL};
+static const char *const trouble_names[] = {"",        "refused", "webhook", "rival",
+                                            "failing", "claimed", NULL};
 
 static const struct field fields[] = {
     FIELD(struct listener, source),
@@ -14,6 +15,8 @@ static const struct field fields[] = {
     FIELD(struct listener, probed_ms),
     FIELD(struct listener, rival_ms),
     FIELD(struct listener, due_ms),
+    FIELD(struct listener, failing_ms),
+    FIELD(struct listener, lapsed_ms),
     FIELD(struct listener, ignored),
     FIELD(struct listener, ignored_ms),
     ENUM_FIELD(struct listener, trouble, trouble_names),
@@ -68,14 +71,15 @@ const char *listen_cure(enum listen_trouble trouble)
     switch (trouble) {
     case LISTEN_WEBHOOK:
         return "make a bot for rouse alone with @BotFather, and run `rouse setup`; rouse leaves "
-               "the "
-               "webhook, as another program needs it";
+               "the webhook, as another program needs it";
     case LISTEN_RIVAL:
         return "only one program may read a bot: stop the other, or give this machine a bot of its "
                "own with @BotFather and `rouse setup`";
     case LISTEN_CLAIMED:
         return "give this machine a bot of its own with @BotFather and `rouse setup`; or, to take "
                "this one over, run `rouse pair`";
+    case LISTEN_FAILING:
+        return "check the network and any proxy; `rouse notify-flush --no-send -v` tries a poll";
     case LISTEN_FINE:
     case LISTEN_REFUSED:
         break;

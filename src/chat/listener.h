@@ -8,6 +8,7 @@ enum listen_trouble {
     LISTEN_REFUSED,
     LISTEN_WEBHOOK, /* the bot's updates go to a webhook */
     LISTEN_RIVAL,   /* another program polls the bot */
+    LISTEN_FAILING, /* polls have failed for minutes, and the owner may be trying to answer */
     LISTEN_CLAIMED  /* another machine takes its orders: see chat/claim.h */
 };
 
@@ -15,11 +16,14 @@ struct listener {
     const char *source;
     const char *topic; /* the first that is read through it, after which its fault is named */
     const char *cursor;
-    int64_t polled_ms; /* the last answer, to within a minute */
-    int64_t steady_ms; /* the last update, if no tap can have expired since; else 0 */
-    int64_t probed_ms; /* the last look for another reader */
-    int64_t rival_ms;  /* the last sign of one */
-    int64_t due_ms;    /* the end of a wait after a refusal */
+    int64_t polled_ms;  /* the last answer, to within a minute */
+    int64_t steady_ms;  /* the last update, if no tap can have expired since; else 0 */
+    int64_t probed_ms;  /* the last look for another reader */
+    int64_t rival_ms;   /* the last sign of one */
+    int64_t due_ms;     /* the end of a wait after a refusal */
+    int64_t failing_ms; /* since when every poll has failed, or 0 */
+    int64_t lapsed_ms;  /* the last poll that came so long after the one before that a tap could
+                           expire */
     enum listen_trouble trouble;
     int64_t ignored, ignored_ms; /* how many were ignored since that was last logged, and when */
 };

@@ -9,6 +9,7 @@
 #include "chat/listen.h"
 #include "cli/command.h"
 #include "notify/flush.h"
+#include "notify/notify.h"
 #include "view/digest.h"
 
 #include <stdio.h>
@@ -17,8 +18,9 @@ enum { WAIT_MAX_SECONDS = 3600, CODE_MAX_BYTES = 64 };
 
 static bool run_flush(struct context *ctx, const struct arguments *args, struct error *err)
 {
-    return (option_value(args, "no-listen") || listen_all(ctx, err)) &&
-           (option_value(args, "no-send") || notify_flush(ctx, summary_digest, err));
+    bool listens = !option_value(args, "no-listen"), sends = !option_value(args, "no-send");
+    return (!listens || listen_all(ctx, sends && notify_has_work(ctx), err)) &&
+           (!sends || notify_flush(ctx, summary_digest, err));
 }
 
 static const struct command flush = {

@@ -74,3 +74,24 @@ setup() { agent_setup; }
     program notify-flush --no-listen
     is '[-1009876543210]' chat 'map(.chat.id)'
 }
+
+@test "a slow poll is waited for" {
+    start_phone
+    types /pause
+    responds telegram slow ok
+    tick
+    is 1 logged paused
+}
+
+@test "polls that keep failing are told once a message has got through, and not for a mere outage" {
+    start_phone
+    happens '{"busy": "getUpdates"}'
+    tick 0s 6m
+    is 0 logged fault
+    lose api
+    tick 20s 20s
+    says 'cannot read your taps.*HTTP 502' last_text
+    happens '{"busy": null}'
+    tick 20s
+    is 1 logged fault-cleared
+}

@@ -109,7 +109,7 @@ static bool resume_tick(struct error *err)
 
 static bool listen_for_orders(struct error *err)
 {
-    return listen_all(&world.ctx, err);
+    return listen_all(&world.ctx, false, err);
 }
 
 static bool flush(struct error *err)
