@@ -12,6 +12,7 @@
 
 /* The time of a poll is stored once a minute, and Telegram keeps a tap for 150 s. */
 #define POLL_LATE_MS (4 * MINUTE_MS)
+#define LAPSE_MEMORY_MS (10 * MINUTE_MS)
 
 static void check_peer(struct doctor *doctor, const struct peer *peer)
 {
@@ -118,6 +119,10 @@ static void check_orders(struct doctor *doctor, const struct topic *topic)
     else if (topic->owners.count && listener && ctx->now - listener->polled_ms > POLL_LATE_MS)
         found(doctor, GRADE_WARNING, "`rouse notify-flush --no-send -v` says why",
               "%s: its bot has not been read lately, so taps are being lost", topic->name);
+    else if (topic->owners.count && listener && ctx->now - listener->lapsed_ms < LAPSE_MEMORY_MS)
+        found(doctor, GRADE_WARNING, "unless the machine slept, run a tick at least every 2 min",
+              "%s: Telegram drops a tap after 150 s, and its bot has lately gone unread for longer",
+              topic->name);
     else
         found_ok(doctor, "%s takes orders; answering and saying are %s", topic->name,
                  ctx->config.remote_dry_run ? "off until `rouse arm remote`" : "on");

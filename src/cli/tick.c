@@ -209,8 +209,9 @@ const struct command command_tick = {
     .name = "tick",
     .summary = "run the four below, in order; meant for every 20 s",
     .help = "Runs sweep, resume-tick, notify-flush and notices-report, each even if another\n"
-            "failed. It prints nothing when all is well. Any cadence from 10 s to 5 min works.\n"
-            "A failure that stands is printed only once, except on a terminal or with -v.\n"
+            "failed. It prints nothing when all is well. Any cadence from 10 s to 5 min works,\n"
+            "or to 2 min with Telegram's buttons. A failure that stands is printed only once,\n"
+            "except on a terminal or with -v.\n"
             "\n"
             "Examples:\n"
             "  rouse tick -v\n"

@@ -95,3 +95,13 @@ setup() { agent_setup; }
     tick 20s
     is 1 logged fault-cleared
 }
+
+@test "Telegram: doctor warns of ticks so far apart that a tap can expire between two" {
+    start_phone
+    tick 0s 2m
+    run rouse doctor
+    [[ $output == *'lifeline takes orders'* ]]
+    tick 5m
+    run rouse doctor
+    [[ $output == *'drops a tap after 150 s'*'every 2 min'* ]]
+}
