@@ -1,5 +1,6 @@
 /* Doctor's checks of the config, and of the channels and secrets that it names. */
 #include "base/file.h"
+#include "channel/ntfy_place.h"
 #include "channel/outbox.h"
 #include "chat/listener.h"
 #include "cli/command.h"
@@ -113,6 +114,10 @@ static void check_orders(struct doctor *doctor, const struct topic *topic)
     const struct listener *listener = listener_of_topic(ctx, topic->name);
     const struct fault *fault =
         fault_load(ctx->db, doctor->arena, FAULT(FAULT_REPLIES, topic->name));
+    const char *host = ntfy_unreachable_host(doctor->arena, *topic);
+    if (host)
+        found(doctor, GRADE_WARNING, NTFY_UNREACHABLE_CURE,
+              "%s: if your phone cannot reach %s, no button works", topic->name, host);
     if (fault)
         found(doctor, GRADE_PROBLEM, listen_cure(listener ? listener->trouble : LISTEN_REFUSED),
               "%s: %s", topic->name, fault->message);

@@ -1,5 +1,6 @@
 #include "cli/pair.h"
 
+#include "channel/ntfy_place.h"
 #include "cli/commands.h"
 #include "cli/configure.h"
 #include "host/child.h"
@@ -153,6 +154,11 @@ static bool pair_ntfy(struct context *ctx, const struct topic *topic, struct err
     say("let everyone post the taps, and rouse's own user read them:");
     say("  ntfy access everyone %s write-only", change.reply_topic);
     say("  ntfy access USER %s read-write", change.reply_topic);
+    const char *host = ntfy_unreachable_host(ctx->arena, *config_topic(&ctx->config, change.topic));
+    if (host)
+        say("Warning: if your phone cannot reach %s, no button will work; " NTFY_UNREACHABLE_CURE
+            ".",
+            host);
     return true;
 }
 

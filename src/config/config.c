@@ -133,8 +133,8 @@ static const char *orders_flaw(const struct topic *topic)
         return "takes no owners";
     if (topic->owners.count && text_starts(topic->chat_id, "@"))
         return "needs the chat's number as its chatId, as it has owners";
-    if (reply && topic->type != TOPIC_NTFY)
-        return "takes no replyTopic";
+    if ((reply || topic->phone_url) && topic->type != TOPIC_NTFY)
+        return "takes no replyTopic or phoneUrl";
     return reply && reply[strspn(reply, letters)]
                ? "needs a name of letters, digits, - and _ as its replyTopic"
                : NULL;

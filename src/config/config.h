@@ -43,6 +43,7 @@ struct topic {
     bool quote; /* its messages may hold the conversation's words; an inbox's always do */
     struct strings owners;   /* Telegram: the users whose orders count, as decimal ids */
     const char *reply_topic; /* ntfy: where its buttons post */
+    const char *phone_url;   /* ntfy: the server as the phone knows it, if that differs */
 };
 
 /* Whether rouse reads what is sent back from it. */

@@ -57,6 +57,7 @@ static const struct setting topic_keys[] = {
     PLAIN("quote", SETTING_FLAG, topic, quote),
     PLAIN("owners", SETTING_USERS, topic, owners),
     PLAIN("replyTopic", SETTING_TEXT, topic, reply_topic),
+    PLAIN("phoneUrl", SETTING_URL, topic, phone_url),
     {0},
 };
 

@@ -105,3 +105,16 @@ setup() { agent_setup; }
     run rouse doctor
     [[ $output == *'drops a tap after 150 s'*'every 2 min'* ]]
 }
+
+@test "ntfy: buttons post to the phone's address, and pair and doctor ask for one that is needed" {
+    start_services
+    ntfy_topic lifeline
+    says 'phone cannot reach 127.0.0.1.*phoneUrl' rouse pair
+    run rouse doctor
+    [[ $output == *'phone cannot reach 127.0.0.1'*phoneUrl* ]]
+    configure '.topics.lifeline.phoneUrl = "https://ntfy.example.org/"'
+    refute says phoneUrl rouse pair
+    lose api
+    tick 1s
+    is https://ntfy.example.org/taps-lifeline ntfy_last lifeline '.actions[0].url'
+}

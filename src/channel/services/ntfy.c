@@ -1,3 +1,4 @@
+#include "channel/ntfy_place.h"
 #include "channel/services/parts.h"
 #include "host/gauge.h"
 
@@ -5,34 +6,6 @@
 
 enum { NTFY_SILENT = 2, NTFY_HIGH = 4, ACTIONS_MAX = 3, LABEL_MAX_BYTES = 40 };
 enum { HTTP_UNAUTHORIZED = 401, HTTP_FORBIDDEN = 403, HTTP_TOO_MANY = 429 };
-
-/* A topic's URL, taken apart. */
-struct place {
-    const char *server;        /* up to the topic's name, with the slash before it */
-    const char *public_server; /* the same without any user and password */
-    const char *name;          /* NULL if the URL has none */
-    const char *query;         /* with its "?"; it may hold a credential too */
-};
-
-static struct place place_of(struct arena *arena, const char *url)
-{
-    const char *query = url + strcspn(url, "?#"), *end = query;
-    while (end > url && end[-1] == '/')
-        end--;
-    const char *slash = memrchr(url, '/', (size_t)(end - url));
-    if (!slash || slash == url || slash[-1] == '/')
-        return (struct place){0};
-    const char *server = text_slice(arena, url, (size_t)(slash + 1 - url));
-    const char *host = strstr(server, "://") ? strstr(server, "://") + strlen("://") : server;
-    const char *at = memrchr(host, '@', strcspn(host, "/"));
-    return (struct place){
-        .server = server,
-        .public_server =
-            text_format(arena, "%.*s%s", (int)(host - server), server, at ? at + 1 : host),
-        .name = text_slice(arena, slash + 1, (size_t)(end - slash - 1)),
-        .query = text_slice(arena, query, strcspn(query, "#")),
-    };
-}
 
 static const struct send_outcome nameless = {
     .result = SEND_REFUSED, .problem = "its URL must end in the name of an ntfy topic"};
@@ -45,7 +18,7 @@ static struct send_outcome outcome_of(struct arena *arena, const struct topic *t
 }
 
 static bool refuses_strangers(struct arena *arena, const struct delivery *delivery,
-                              struct place place)
+                              struct ntfy_place place)
 {
     const char *url =
         text_format(arena, "%s%s/json?poll=1&since=none", place.public_server, place.name);
@@ -57,7 +30,7 @@ static bool refuses_strangers(struct arena *arena, const struct delivery *delive
 
 /* Whoever reads a button can press it. A choice that does not fit is not offered in part. */
 static struct buttons buttons_for(struct arena *arena, struct delivery *delivery,
-                                  struct place place)
+                                  struct ntfy_place place)
 {
     struct buttons buttons = delivery->buttons;
     if (buttons.count > ACTIONS_MAX)
@@ -90,7 +63,7 @@ static struct send_outcome send_ntfy(struct arena *arena, const struct delivery 
 {
     struct delivery delivery = *given;
     const struct topic *topic = &delivery.topic;
-    struct place place = place_of(arena, topic->url);
+    struct ntfy_place place = ntfy_place_of(arena, topic->url);
     if (!place.name)
         return nameless;
     /* A replacement is one more notification, which buttons that have lapsed are not worth. */
@@ -108,8 +81,7 @@ static struct send_outcome send_ntfy(struct arena *arena, const struct delivery 
                       text_format(arena, "rouse-%lld-%lld", (long long)delivery.offer->id,
                                   (long long)delivery.offer->made_ms));
     if (buttons.count)
-        put_actions(arena, &json, buttons,
-                    text_format(arena, "%s%s", place.public_server, topic->reply_topic));
+        put_actions(arena, &json, buttons, ntfy_tap_url(arena, topic));
     json_close_object(&json);
     struct response response =
         delivery_post(arena, &delivery, text_format(arena, "%s%s", place.server, place.query),
@@ -129,7 +101,7 @@ static const char *source_of_replies(struct arena *arena, const struct topic *to
 static struct fetched fetch_replies(struct arena *arena, const struct fetch *fetch)
 {
     const struct topic *topic = &fetch->topic;
-    struct place place = place_of(arena, topic->url);
+    struct ntfy_place place = ntfy_place_of(arena, topic->url);
     if (!place.name)
         return (struct fetched){.outcome = nameless};
     const char *url =
