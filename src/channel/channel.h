@@ -23,9 +23,10 @@ struct delivery {
 };
 
 struct fetch {
-    struct topic topic; /* with its secrets read */
-    const char *cursor; /* the last batch's; NULL for all that there is */
-    int64_t hold_ms;    /* how long the service may wait for something to come */
+    struct topic topic;   /* with its secrets read */
+    struct topics topics; /* all that are read through the same source */
+    const char *cursor;   /* the last batch's; NULL for all that there is */
+    int64_t hold_ms;      /* how long the service may wait for something to come */
     int64_t timeout_ms;
 };
 
@@ -46,8 +47,11 @@ struct channel {
 
     /* The rest is NULL for one that only sends. */
 
-    /* A name, with no secret in it, for where the topic's replies queue up. */
+    /* A name, with no secret in it, for where the topic's replies queue up. Topics with the same
+     * name are read together, and so are those that share a source, under the first one's. */
     const char *(*source)(struct arena *, const struct topic *);
+    bool (*shares_source)(struct arena *, const struct topic *,
+                          const struct topic *); /* optional */
     struct fetched (*fetch)(struct arena *, const struct fetch *);
 
     /*

@@ -68,7 +68,9 @@ static struct source *source_for(const struct context *ctx, struct sources *sour
     const struct channel *channel = channel_of(topic->type);
     const char *name = channel->source(ctx->arena, topic);
     LIST_EACH (known, *sources) {
-        if (text_equal(known->listener.source, name))
+        bool shares = known->channel == channel && channel->shares_source &&
+                      channel->shares_source(ctx->arena, &known->fetch.topic, topic);
+        if (shares || text_equal(known->listener.source, name))
             return known;
     }
     LIST_ADD(ctx->arena, sources,
@@ -77,24 +79,36 @@ static struct source *source_for(const struct context *ctx, struct sources *sour
     return &sources->items[sources->count - 1];
 }
 
+static bool is_listened_to(const struct context *ctx, const struct source *source)
+{
+    LIST_EACH (topic, source->topics) {
+        if (topic_is_listened_to(ctx, topic))
+            return true;
+    }
+    return false;
+}
+
+/* A source has one cursor, so all of its topics are read whenever one is. */
 static struct sources sources_find(const struct context *ctx)
 {
-    struct sources sources = {0};
+    struct sources all = {0}, listened = {0};
     LIST_EACH (configured, ctx->config.topics) {
-        if (!topic_is_listened_to(ctx, configured))
-            continue;
-        struct retry retry = retry_load(ctx->db, ctx->arena, configured->name);
-        struct topic topic;
+        struct topic topic = *configured;
         struct error unreadable;
-        retry_topic(&ctx->config, &retry, &topic);
-        if (!channel_read_secrets(ctx->arena, &topic, &unreadable)) {
-            fault_raise(ctx->db, ctx->now, FAULT(FAULT_REPLIES, topic.name), unreadable.message);
+        if (!topic_takes_orders(&topic))
             continue;
+        if (channel_read_secrets(ctx->arena, &topic, &unreadable)) {
+            struct source *source = source_for(ctx, &all, &topic);
+            LIST_ADD(ctx->arena, &source->topics, topic);
+        } else if (topic_is_listened_to(ctx, &topic)) {
+            fault_raise(ctx->db, ctx->now, FAULT(FAULT_REPLIES, topic.name), unreadable.message);
         }
-        struct source *source = source_for(ctx, &sources, &topic);
-        LIST_ADD(ctx->arena, &source->topics, topic);
     }
-    return sources;
+    LIST_EACH (source, all) {
+        if (is_listened_to(ctx, source))
+            LIST_ADD(ctx->arena, &listened, *source);
+    }
+    return listened;
 }
 
 static void *fetch_main(void *argument)
@@ -291,7 +305,8 @@ static void store(const struct context *ctx, struct source *source)
     if (record_equal(&listener_table.shape, listener, &before))
         return;
     db_begin(ctx->db);
-    db_run(ctx->db, SQL("UPDATE listeners SET topic = NULL WHERE topic = ?", listener->topic));
+    LIST_EACH (topic, source->topics)
+        db_run(ctx->db, SQL("UPDATE listeners SET topic = NULL WHERE topic = ?", topic->name));
     table_save(ctx->db, &listener_table, listener);
 }
 
@@ -311,6 +326,7 @@ static void start_fetch(const struct context *ctx, struct source *source, int64_
 {
     source->probes = !within(source->listener.probed_ms, PROBE_EVERY_MS, ctx->now) &&
                      timeout_ms > 2 * PROBE_HOLD_MS;
+    source->fetch.topics = source->topics;
     source->fetch.cursor = source->listener.cursor;
     /* To wait would break off the poll of the machine that has the claim. */
     source->fetch.hold_ms =
@@ -395,7 +411,8 @@ bool listen_for_code(struct context *ctx, const struct topic *topic, const char 
 {
     struct sources sources = sources_find(ctx);
     struct source *source = source_for(ctx, &sources, topic);
-    source->fetch = (struct fetch){*topic, NULL, PAIRING_HOLD_MS, PAIRING_HOLD_MS + LISTEN_MS};
+    source->fetch = (struct fetch){
+        .topic = *topic, .hold_ms = PAIRING_HOLD_MS, .timeout_ms = PAIRING_HOLD_MS + LISTEN_MS};
     source->probes = true;
     source->claim = CLAIM_OURS;
     for (int64_t deadline = deadline_in(wait_ms); db_commit(ctx->db, err);) {

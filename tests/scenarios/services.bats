@@ -118,3 +118,16 @@ setup() { agent_setup; }
     tick 1s
     is https://ntfy.example.org/taps-lifeline ntfy_last lifeline '.actions[0].url'
 }
+
+@test "ntfy: the reply topics of one server are read in one request" {
+    start_services
+    for name in api web job; do
+        ntfy_topic $name
+        lose $name
+    done
+    tick 1s
+    pushes "$(ntfy_button web 'Stop: leave it alone')"
+    tick 20s 20s
+    is '["web"]' logged chat-order 'map(.topic)'
+    is 2 ntfy_reads
+}

@@ -92,10 +92,27 @@ static struct send_outcome send_ntfy(struct arena *arena, const struct delivery 
     return outcome_of(arena, topic, response);
 }
 
-/* Reading consumes nothing, so each topic can keep a place of its own. */
 static const char *source_of_replies(struct arena *arena, const struct topic *topic)
 {
     return text_format(arena, "ntfy replies to %s", topic->name);
+}
+
+/* Each request comes out of one small allowance, however many topics it reads. */
+static bool shares_server(struct arena *arena, const struct topic *a, const struct topic *b)
+{
+    struct ntfy_place first = ntfy_place_of(arena, a->url), second = ntfy_place_of(arena, b->url);
+    return text_equal(first.server, second.server) && text_equal(first.query, second.query) &&
+           text_equal(a->token, b->token);
+}
+
+static const char *reply_topics(struct arena *arena, struct topics topics)
+{
+    struct strings names = {0};
+    LIST_EACH (topic, topics) {
+        if (!strings_contain(names, topic->reply_topic))
+            LIST_ADD(arena, &names, topic->reply_topic);
+    }
+    return strings_join(arena, names, ",");
 }
 
 static struct fetched fetch_replies(struct arena *arena, const struct fetch *fetch)
@@ -104,9 +121,9 @@ static struct fetched fetch_replies(struct arena *arena, const struct fetch *fet
     struct ntfy_place place = ntfy_place_of(arena, topic->url);
     if (!place.name)
         return (struct fetched){.outcome = nameless};
-    const char *url =
-        text_format(arena, "%s%s/json%s%cpoll=1&since=%s", place.server, topic->reply_topic,
-                    place.query, *place.query ? '&' : '?', text_or(fetch->cursor, "all"));
+    const char *url = text_format(arena, "%s%s/json%s%cpoll=1&since=%s", place.server,
+                                  reply_topics(arena, fetch->topics), place.query,
+                                  *place.query ? '&' : '?', text_or(fetch->cursor, "all"));
     struct response response =
         http_send(arena, &(struct http_request){url, topic->token, NULL, fetch->timeout_ms});
     struct fetched fetched = {.outcome = outcome_of(arena, topic, response)};
@@ -123,5 +140,6 @@ const struct channel ntfy_channel = {
     .max_bytes = 3900,
     .send = send_ntfy,
     .source = source_of_replies,
+    .shares_source = shares_server,
     .fetch = fetch_replies,
 };
