@@ -20,9 +20,10 @@ struct send_outcome {
     const char *problem; /* one line with no secret in it; NULL for SEND_OK */
     int64_t wait_ms;     /* how long the service asked to be left alone, or 0 */
     const char *new_chat_id;
-    int64_t post_id; /* the service's number for a message that it took, if it gives one */
-    size_t buttons;  /* how many went with that message */
-    bool cut;        /* the text was too long for the service */
+    int64_t post_id;   /* the service's number for a message that it took, if it gives one */
+    size_t buttons;    /* how many went with that message */
+    bool owes_buttons; /* they were left out for now, and an amendment is to bring them */
+    bool cut;          /* the text was too long for the service */
 };
 
 struct http_request {

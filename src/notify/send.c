@@ -21,6 +21,8 @@
 
 enum { NAME_MAX_BYTES = 60 };
 
+#define OWED_BUTTONS_MS (15 * SECOND_MS)
+
 /* A prompt that can still be answered is never folded into a catch-up. */
 static struct messages up_to_prompt(const struct context *ctx, struct messages backlog)
 {
@@ -120,7 +122,9 @@ static void record_sent(const struct context *ctx, const struct delivery *delive
         if (!offer)
             continue;
         offer->post_id = delivery->offer ? outcome->post_id : 0;
-        if (offer->post_id || outcome->buttons)
+        if (outcome->owes_buttons)
+            offer->amend_due_ms = ctx->now + OWED_BUTTONS_MS;
+        if (offer->post_id || outcome->buttons || outcome->owes_buttons)
             offer->sent_ms = ctx->now;
         else
             offer->state = OFFER_CLOSED;

@@ -131,3 +131,24 @@ setup() { agent_setup; }
     is '["web"]' logged chat-order 'map(.topic)'
     is 2 ntfy_reads
 }
+
+@test "ntfy: a prompt says why it has no buttons, and gets them once the topic proves to be closed" {
+    start_services
+    ntfy_topic api
+    ntfy_topic web open-web
+    mkdir -p "$HOME"/{,.standin/}{api,web}
+    start_agent api 'work @@perm'
+    touch "$MOCK/ntfy.spent"
+    tick 21s 31s
+    says 'touch made.*No buttons yet.*HTTP 429' ntfy_last api '.message | tojson'
+    is null ntfy_last api .actions
+    rm "$MOCK/ntfy.spent"
+    start_agent web 'work @@perm'
+    tick 31s
+    says 'No buttons.*anyone' ntfy_last web .message
+    is null ntfy_last web .actions
+    is '[2,1]' accepted 'map(select(.topic == "closed-api").sequence_id) | [length, (unique | length)]'
+    pushes "$(ntfy_button api 'Allow once')"
+    tick 1s
+    wait_until is 'allowed touch made' decided
+}

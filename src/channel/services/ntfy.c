@@ -17,29 +17,42 @@ static struct send_outcome outcome_of(struct arena *arena, const struct topic *t
                                json_text(arena, json_get(response.json, "error")));
 }
 
-static bool refuses_strangers(struct arena *arena, const struct delivery *delivery,
-                              struct ntfy_place place)
+/* The server checks its allowance before access, so any answer but a yes or a no proves nothing. */
+static bool refuses_strangers(struct arena *arena, struct delivery *delivery,
+                              struct ntfy_place place, struct send_outcome *outcome)
 {
     const char *url =
         text_format(arena, "%s%s/json?poll=1&since=none", place.public_server, place.name);
-    long status =
-        http_send(arena, &(struct http_request){.url = url, .timeout_ms = delivery->timeout_ms / 2})
-            .status;
-    return status == HTTP_UNAUTHORIZED || status == HTTP_FORBIDDEN;
+    delivery->timeout_ms /= 2;
+    struct response response =
+        http_send(arena, &(struct http_request){.url = url, .timeout_ms = delivery->timeout_ms});
+    *outcome = response.outcome;
+    return response.status == HTTP_UNAUTHORIZED || response.status == HTTP_FORBIDDEN;
 }
 
-/* Whoever reads a button can press it. A choice that does not fit is not offered in part. */
-static struct buttons buttons_for(struct arena *arena, struct delivery *delivery,
-                                  struct ntfy_place place)
+/*
+ * Whoever reads a button can press it, and a choice that does not fit is not offered in part. The
+ * outcome is SEND_FAILED if the buttons are left out only for now.
+ */
+static struct send_outcome choose_buttons(struct arena *arena, struct delivery *delivery,
+                                          struct ntfy_place place)
 {
-    struct buttons buttons = delivery->buttons;
-    if (buttons.count > ACTIONS_MAX)
-        return (struct buttons){0};
-    if (!buttons.count || !delivery->offer->prompt)
-        return buttons;
-    bool private = refuses_strangers(arena, delivery, place);
-    delivery->timeout_ms /= 2;
-    return private ? buttons : (struct buttons){0};
+    struct send_outcome probe = {0};
+    if (delivery->buttons.count > ACTIONS_MAX)
+        delivery->buttons = (struct buttons){0};
+    if (!delivery->buttons.count || !delivery->offer->prompt ||
+        refuses_strangers(arena, delivery, place, &probe))
+        return probe;
+    delivery->buttons = (struct buttons){0};
+    if (probe.result == SEND_OK)
+        delivery_add_note(arena, delivery, "No buttons, as anyone can read this topic.");
+    else
+        delivery_add_note(
+            arena, delivery,
+            text_format(arena,
+                        "No buttons%s: rouse could not check that this topic is private (%s).",
+                        probe.result == SEND_FAILED ? " yet" : "", probe.problem));
+    return probe;
 }
 
 static void put_actions(struct arena *arena, struct json_writer *json, struct buttons buttons,
@@ -67,16 +80,20 @@ static struct send_outcome send_ntfy(struct arena *arena, const struct delivery 
     if (!place.name)
         return nameless;
     /* A replacement is one more notification, which buttons that have lapsed are not worth. */
-    if (delivery.amends && !delivery.offer->note)
+    if (delivery.amends && !delivery.offer->note && !delivery.buttons.count)
         return (struct send_outcome){.result = SEND_OK};
-    struct buttons buttons = buttons_for(arena, &delivery, place);
+    struct send_outcome probe = choose_buttons(arena, &delivery, place);
+    bool owes_buttons = probe.result == SEND_FAILED;
+    if (owes_buttons && delivery.amends)
+        return (struct send_outcome){.result = SEND_FAILED, .problem = probe.problem};
+    struct buttons buttons = delivery.buttons;
     struct json_writer json = {0};
     json_open_object(&json, NULL);
     json_put_text(&json, "topic", place.name);
     json_put_text(&json, "title", text_format(arena, "rouse on %s", host_name(arena)));
     json_put_text(&json, "message", delivery_text(arena, &delivery));
     json_put_int(&json, "priority", delivery.payload.loud ? NTFY_HIGH : NTFY_SILENT);
-    if (buttons.count || delivery.amends)
+    if (buttons.count || owes_buttons || delivery.amends)
         json_put_text(&json, "sequence_id",
                       text_format(arena, "rouse-%lld-%lld", (long long)delivery.offer->id,
                                   (long long)delivery.offer->made_ms));
@@ -89,6 +106,7 @@ static struct send_outcome send_ntfy(struct arena *arena, const struct delivery 
     if (response.outcome.result == SEND_OK && !json_is(json_get(response.json, "event"), "message"))
         return (struct send_outcome){.result = SEND_FAILED, .problem = "the answer is not ntfy's"};
     response.outcome.buttons = buttons.count;
+    response.outcome.owes_buttons = owes_buttons;
     return outcome_of(arena, topic, response);
 }
 
