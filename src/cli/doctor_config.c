@@ -5,6 +5,7 @@
 #include "chat/listener.h"
 #include "cli/command.h"
 #include "cli/doctor.h"
+#include "config/proxy.h"
 #include "config/secret.h"
 #include "host/schedule.h"
 #include "incident/control.h"
@@ -149,6 +150,20 @@ static void check_outbox(struct doctor *doctor)
               failing == 1 ? "" : "s");
 }
 
+static void check_proxy(struct doctor *doctor)
+{
+    const char *path = proxy_path(doctor->arena);
+    struct strings kept;
+    struct error err;
+    if (!proxy_read(doctor->arena, &kept, &err))
+        found(doctor, GRADE_PROBLEM, "correct the file, or remove it", "%s", err.message);
+    else if (proxy_is_unkept(doctor->arena))
+        found(doctor, GRADE_WARNING, "run `rouse notify-test` in this shell, which passes it on",
+              "scheduled runs lack this shell's proxy");
+    else if (kept.count && !found_exposed(doctor, path))
+        found_ok(doctor, "through the proxy in %s", path_abbreviate(doctor->arena, path));
+}
+
 void check_channels(struct doctor *doctor)
 {
     const struct config *config = &doctor->ctx->config;
@@ -157,6 +172,7 @@ void check_channels(struct doctor *doctor)
         if (doctor->ctx->db && topic_takes_orders(topic))
             check_orders(doctor, topic);
     }
+    check_proxy(doctor);
     secret_is_usable(doctor, "the heartbeat", config->heartbeat_url, config->heartbeat_url_file);
     secret_is_usable(doctor, "api.tokenFile", NULL, config->api_token_file);
     if (doctor->ctx->db)

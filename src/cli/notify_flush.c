@@ -8,6 +8,8 @@
 #include "channel/services/telegram.h"
 #include "chat/listen.h"
 #include "cli/command.h"
+#include "cli/schedule.h"
+#include "config/proxy.h"
 #include "notify/flush.h"
 #include "notify/notify.h"
 #include "view/digest.h"
@@ -88,6 +90,8 @@ static bool run_test(struct context *ctx, const struct arguments *args, struct e
     if (tried == 0)
         return fail(err, EX_USAGE, "there is no topic \"%s\"; the topics are %s", text_or(only, ""),
                     strings_join(ctx->arena, names, ", "));
+    if (failed < tried)
+        schedule_keep_proxy(ctx);
     if (!failed && outbox_topics(ctx->db, ctx->arena).count)
         say("Earlier messages are still waiting. To send them now: rouse outbox retry");
     return !failed || fail(err, EX_UNAVAILABLE, "%s", "");
@@ -191,6 +195,9 @@ static const struct command await_start = {
 int notify_flush_main(int argc, char **argv)
 {
     const char *verb = argc > 1 ? argv[1] : NULL;
+    struct arena arena = {0};
+    proxy_adopt(&arena);
+    arena_free(&arena);
     http_start();
     if (text_equal(verb, "test"))
         return command_main(&test, argc - 1, argv + 1);

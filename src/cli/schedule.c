@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "cli/commands.h"
+#include "config/proxy.h"
 #include "host/process.h"
 #include "host/tmux.h"
 #include "session/machine.h"
@@ -69,6 +70,18 @@ static bool remove_from(const struct context *ctx, const struct scheduler *sched
     return true;
 }
 
+void schedule_keep_proxy(const struct context *ctx)
+{
+    struct error err;
+    if (!proxy_is_unkept(ctx->arena))
+        return;
+    if (ctx->dry_run || proxy_keep(ctx->arena, &err))
+        say("Scheduled runs %s use this shell's proxy too; %s holds it.",
+            ctx->dry_run ? "would" : "will", path_abbreviate(ctx->arena, proxy_path(ctx->arena)));
+    else
+        say("Warning: scheduled runs lack this shell's proxy: %s.", err.message);
+}
+
 bool schedule_install(const struct context *ctx, const struct scheduler *scheduler,
                       struct error *err)
 {
@@ -88,6 +101,7 @@ bool schedule_install(const struct context *ctx, const struct scheduler *schedul
         say_text(arena, text);
     if (!ctx->dry_run)
         say_warning(arena, scheduler);
+    schedule_keep_proxy(ctx);
     for (const struct scheduler *const *other = schedulers; *other; other++) {
         if (*other != scheduler && scheduler_installed(arena, *other) &&
             !remove_from(ctx, *other, err))

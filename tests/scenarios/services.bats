@@ -152,3 +152,28 @@ setup() { agent_setup; }
     tick 1s
     wait_until is 'allowed touch made' decided
 }
+
+@test "the shell's proxy reaches a schedule, new or installed already, and its password stays private" {
+    start_services
+    fake_cron
+    posted_topic lifeline webhook
+    proxy=${SERVICES/\/\////me:made-up-password@}
+    behind_proxy() { ROUSE_ENV=(http_proxy="$proxy") && run rouse "$@" && ROUSE_ENV=(); }
+    rouse schedule install
+    for cure in notify-test 'schedule install'; do
+        rm -f "$SCRATCH/proxy.env"
+        behind_proxy doctor
+        [[ $output == *'scheduled runs lack'*'rouse notify-test'* && $output != *made-up-password* ]]
+        # shellcheck disable=SC2086
+        behind_proxy $cure
+        [[ $output == *proxy.env* && $output != *made-up-password* ]]
+        lose "for $cure"
+        flush
+        is true requests "last | .proxied and (.body.text | test(\"for $cure\"))"
+        says '^Basic ' requests 'last.headers["Proxy-Authorization"]'
+    done
+    behind_proxy doctor
+    [[ $output != *'scheduled runs lack'* ]]
+    is 600 stat -c %a "$SCRATCH/proxy.env"
+    refute grep -r made-up-password "$CRONTAB" "$STATE" "$CONFIG"
+}
