@@ -110,6 +110,7 @@ verify() { bare XDG_RUNTIME_DIR="$SCRATCH/run" systemd-analyze --user --man=no v
         sed "s,/usr/local/bin,$ROUSE_BIN," "$file" >>"$SCRATCH/units/${file##*/}"
     done
     is '' verify "$SCRATCH"/units/{rouse-tick,rouse@sweep}.{service,timer}
+    is '' grep -L '^KillMode=process$' "$SCRATCH"/units/*.service
 
     mv "$SCRATCH/units/crontab" "$CRONTAB"
     fake sleep </dev/null
