@@ -66,7 +66,7 @@ static void read_answer(struct inquiry *it)
     /* Where the client writes nothing, the dialog's going is all that there is to see. */
     bool leaves_no_record = it->attempt->sent && given->asking.unrecorded_no &&
                             given->answer.kind == ANSWER_NO && !given->answer.text;
-    if (!leaves_no_record && !attempt_is_overdue(it->attempt, it->ctx->now))
+    if (!leaves_no_record && !attempt_is_overdue(it->attempt, it->ctx->naps, it->ctx->now))
         return;
     struct target target;
     struct asking open;
@@ -93,7 +93,8 @@ static void read_say(struct inquiry *it)
     it->effect.arrived = text_equal(seen->session.transcript.token, say->token);
     it->effect.unreadable = is_unreadable(seen);
     it->sequel.fate = FATE_SAID;
-    if (it->effect.arrived || !seen->live || !attempt_is_overdue(it->attempt, it->ctx->now))
+    if (it->effect.arrived || !seen->live ||
+        !attempt_is_overdue(it->attempt, it->ctx->naps, it->ctx->now))
         return;
     if (observation_target(it->arena, seen, &target, &ignored) &&
         it->runtime->screen.holds_line(it->arena, &target, instruction_line(it->arena, say)))
@@ -190,6 +191,7 @@ struct sequel effect_read(const struct context *ctx, struct arena *arena,
                          seen,
                          attempt,
                          runtime_of(seen->session.runtime),
+                         .effect.naps = ctx->naps,
                          .sequel.missing = FAILURE_NOT_RECORDED};
     if (readers[attempt->act])
         readers[attempt->act](&it);

@@ -103,7 +103,7 @@ static void find_earlier_line(const struct probing *it)
     else if (it->request->cut_off)
         close_if(it, GUARD_CHANGED, !awaits_first_line(it, earlier));
     else if (it->request->act == ACT_SAY) /* Its last paste may yet show. */
-        close_if(it, GUARD_PACE, !attempt_is_overdue(earlier, it->ctx->now));
+        close_if(it, GUARD_PACE, !attempt_is_overdue(earlier, it->ctx->naps, it->ctx->now));
 }
 
 /* An interrupt would deny a prompt that is open. */

@@ -63,7 +63,8 @@ static bool may_be_finished_later(const struct settling *it)
 {
     return it->held.ruling == RULING_WAIT && act_ends(it->attempt->act) &&
            it->sequel.settlement == SETTLE_MISSING &&
-           it->ctx->now - it->attempt->started_ms < ORDERED_KILL_PATIENCE_MS;
+           it->ctx->now <
+               awake_for(it->ctx->naps, it->attempt->started_ms, ORDERED_KILL_PATIENCE_MS);
 }
 
 /* Done */

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "cli/failure.h"
 #include "notify/notify.h"
+#include "session/machine.h"
 #include "store/events.h"
 #include "store/fault.h"
 #include "store/logs.h"
@@ -195,7 +196,12 @@ bool context_extend(struct context *ctx, enum needs needs, struct error *err)
     if (needs >= NEEDS_CONFIG &&
         !config_load(ctx->arena, config_path(ctx->arena), &ctx->config, err))
         return false;
-    return needs < READS_STATE || open_state(ctx, needs, err);
+    if (needs < READS_STATE)
+        return true;
+    if (!open_state(ctx, needs, err))
+        return false;
+    ctx->naps = machine_naps(ctx);
+    return true;
 }
 
 bool context_open_for_emergency(struct context *ctx, struct error *err)

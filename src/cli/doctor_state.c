@@ -138,7 +138,7 @@ static void check_tick(struct doctor *doctor, const char *step, int64_t last_ms)
         doctor->arena, "see `rouse schedule show`, and run `rouse %s -v` for any error", step);
     if (!last_ms)
         found(doctor, GRADE_PROBLEM, cure, "%s has never run", step);
-    else if (age > TICK_LATE_MS)
+    else if (doctor->ctx->now > awake_for(doctor->ctx->naps, last_ms, TICK_LATE_MS))
         found(doctor, GRADE_PROBLEM, cure, "%s last ran %s ago", step,
               clock_format_span(doctor->arena, age));
     else

@@ -161,18 +161,26 @@ const char *gauge_boot_id(struct arena *arena, const char *host_dir)
                                              : NULL;
 }
 
+struct reading gauge_read_clocks(struct arena *arena, const char *host_dir)
+{
+    const char *pretended = host_dir ? read_in(arena, host_dir, "slept") : NULL;
+    return (struct reading){
+        .boot_id = gauge_boot_id(arena, host_dir),
+        .uptime_ms = host_uptime_ms(),
+        .slept_ms = clock_ms(CLOCK_BOOTTIME) - clock_ms(CLOCK_MONOTONIC) +
+                    strtoll(text_or(pretended, "0"), NULL, 10),
+        .booted_ms = clock_ms(CLOCK_REALTIME) - host_uptime_ms(),
+    };
+}
+
 struct reading gauge_read(struct arena *arena, const char *host_dir, struct strings cgroups)
 {
     struct arena scratch = {0};
     const char *proc = text_or(host_dir, "/proc");
-    struct reading reading = {
-        .memory = read_memory(&scratch, host_dir, cgroups),
-        .oom_kills = number_after(read_in(&scratch, proc, "vmstat"), "oom_kill "),
-        .boot_id = gauge_boot_id(arena, host_dir),
-        .uptime_ms = host_uptime_ms(),
-        .first_process_ms = process_first_started_ms(),
-        .slept_ms = clock_ms(CLOCK_BOOTTIME) - clock_ms(CLOCK_MONOTONIC),
-    };
+    struct reading reading = gauge_read_clocks(arena, host_dir);
+    reading.memory = read_memory(&scratch, host_dir, cgroups);
+    reading.oom_kills = number_after(read_in(&scratch, proc, "vmstat"), "oom_kill ");
+    reading.first_process_ms = process_first_started_ms();
     const char *full = after_label(read_in(&scratch, proc, "pressure/memory"), "full ");
     const char *average = full ? strstr(full, "avg60=") : NULL;
     if (average)

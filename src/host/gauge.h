@@ -23,6 +23,7 @@ struct reading {
     int64_t uptime_ms;
     int64_t first_process_ms; /* see process_first_started_ms */
     int64_t slept_ms;         /* time suspended since boot */
+    int64_t booted_ms;        /* the real clock less the uptime: pausing a guest moves it on */
 };
 
 struct thresholds {
@@ -35,6 +36,9 @@ struct thresholds {
  * Cache counts as available. A host_dir stands for /proc, and its `cgroup` for /sys/fs/cgroup.
  */
 struct reading gauge_read(struct arena *arena, const char *host_dir, struct strings cgroups);
+
+/* Only the boot and the clocks. A host_dir's file `slept` adds that many ms of suspend. */
+struct reading gauge_read_clocks(struct arena *arena, const char *host_dir);
 
 /* NULL if it cannot be read. */
 const char *gauge_boot_id(struct arena *arena, const char *host_dir);

@@ -182,9 +182,9 @@ static int64_t going_on_until(const struct standing *it, const struct config *co
     if (!session->alive || stalled)
         return 0;
     if (in_turn)
-        return session->transcript.line_ms + config->notices.silent_turn_ms;
+        return awake_for(it->naps, session->transcript.line_ms, config->notices.silent_turn_ms);
     return incident->back_ms && !trouble_stands(&incident->troubles[STEP_ERROR])
-               ? incident->back_ms + config->notices.prompt_wait_ms
+               ? awake_for(it->naps, incident->back_ms, config->notices.prompt_wait_ms)
                : 0;
 }
 
@@ -192,7 +192,7 @@ static struct move wait_move(const struct standing *it, const struct config *con
 {
     const struct trouble *trouble = &it->incident.troubles[STEP_WAIT];
     enum wait wait = wait_of(trouble);
-    int64_t too_long_ms = trouble->since_ms + config->notices.stuck_ms;
+    int64_t too_long_ms = awake_for(it->naps, trouble->since_ms, config->notices.stuck_ms);
     if (wait == WAIT_RETRY)
         return now < too_long_ms ? clients(REASON_CLIENT_RETRIES, too_long_ms)
                                  : owners(REASON_STUCK, HELP_VISIT);
@@ -251,7 +251,7 @@ static struct move open_move(const struct standing *it, const struct config *con
         return wait_move(it, config, now);
     if (it->session->state == SESSION_MUTE && refusal->client_waits && !incident->death &&
         !(queued && entry->due_ms < refusal->resets_ms) &&
-        now < refusal->resets_ms + config->limit_resume.grace_ms)
+        now < awake_for(it->naps, refusal->resets_ms, config->limit_resume.grace_ms))
         return clients(REASON_CLIENT_WAITS, refusal->resets_ms);
     if (queued)
         return queued_move(it, config, now);
@@ -342,6 +342,7 @@ struct standings standings_where(const struct context *ctx, struct sql where)
     if (incidents.count == 0)
         return standings;
     struct standing shared = {.control = control_load(ctx),
+                              .naps = ctx->naps,
                               .swept_ms = machine_load(ctx->db, ctx->arena).swept_ms};
     LIST_EACH (incident, incidents) {
         struct standing standing = shared;

@@ -51,6 +51,7 @@ struct standing {
     int64_t limited_until_ms; /* its account's */
     int64_t turn_ms;          /* see pace_turn_ms */
     int64_t swept_ms;
+    struct naps naps;
     bool restorable; /* `rouse restore` would take up its session */
     bool watched;    /* by the config of this run */
     struct move move;

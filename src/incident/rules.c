@@ -101,6 +101,7 @@ enum settlement rule_settle(const struct entry *entry, const struct attempt *wak
         .live = situation->live,
         .interrupted = situation->interrupted,
         .lost_work = situation->lost_work,
+        .naps = situation->naps,
     };
     return settlement_of(wake, &effect, now);
 }
@@ -275,8 +276,8 @@ bool rule_expired(const struct entry *entry, int64_t now)
     return now >= entry->expires_ms && !stops_ttl(entry->held_by);
 }
 
-bool rule_overdue(const struct entry *entry, int64_t now)
+bool rule_overdue(const struct entry *entry, struct naps naps, int64_t now)
 {
     return entry->held_by != GUARD_NONE && !entry->hold_reported &&
-           now - entry->due_ms >= OVERDUE_MS;
+           now >= awake_for(naps, entry->due_ms, OVERDUE_MS);
 }

@@ -32,6 +32,7 @@ struct situation {
     bool goal_to_resume; /* its goal was stalled by an error that rouse waits out */
     int64_t goal_updated_ms;
     bool window_ended; /* the process that a launch started has ended */
+    struct naps naps;
 };
 
 /* Why a queued entry no longer stands, or WHY_NONE. */
@@ -85,4 +86,4 @@ bool rule_may_wake(const struct entry *entry, const struct config *config);
 void rule_hold(struct entry *entry, enum guard guard, const struct control *control, int64_t now);
 
 bool rule_expired(const struct entry *entry, int64_t now);
-bool rule_overdue(const struct entry *entry, int64_t now);
+bool rule_overdue(const struct entry *entry, struct naps naps, int64_t now);

@@ -3,7 +3,7 @@
 #define LATE_PATIENCE_MS (30 * MINUTE_MS)
 #define ANSWER_WAIT_MS (10 * MINUTE_MS)
 
-bool attempt_is_overdue(const struct attempt *attempt, int64_t now)
+bool attempt_is_overdue(const struct attempt *attempt, struct naps naps, int64_t now)
 {
     /* The others take effect at once, or not at all. */
     static const int64_t patience_ms[ACT_COUNT] = {
@@ -13,18 +13,19 @@ bool attempt_is_overdue(const struct attempt *attempt, int64_t now)
         [ACT_SAY] = KEY_PATIENCE_MS,     [ACT_ANSWER] = KEY_PATIENCE_MS,
         [ACT_GOAL] = KEY_PATIENCE_MS,
     };
-    return !patience_ms[attempt->act] || now - attempt->started_ms >= patience_ms[attempt->act];
+    return !patience_ms[attempt->act] ||
+           now >= awake_for(naps, attempt->started_ms, patience_ms[attempt->act]);
 }
 
 static bool is_missing(const struct attempt *attempt, const struct effect *effect, int64_t now)
 {
-    bool is_too_late = now - attempt->started_ms >= LATE_PATIENCE_MS;
+    bool is_too_late = now >= awake_for(effect->naps, attempt->started_ms, LATE_PATIENCE_MS);
     /* The owner waits to hear of a say, and is told that it was never confirmed. */
     if (effect->unreadable)
         return attempt->act == ACT_SAY && is_too_late;
     if (effect->hopeless)
         return true;
-    return effect->may_be_late ? is_too_late : attempt_is_overdue(attempt, now);
+    return effect->may_be_late ? is_too_late : attempt_is_overdue(attempt, effect->naps, now);
 }
 
 static enum settlement after_wake_arrived(const struct attempt *attempt,
@@ -38,7 +39,8 @@ static enum settlement after_wake_arrived(const struct attempt *attempt,
         return SETTLE_INTERRUPTED;
     if (!effect->unjudged && !effect->live)
         return SETTLE_LOST;
-    if (!attempt->silence_reported && now - attempt->delivered_ms >= ANSWER_WAIT_MS)
+    if (!attempt->silence_reported &&
+        now >= awake_for(effect->naps, attempt->delivered_ms, ANSWER_WAIT_MS))
         return SETTLE_SILENT;
     return SETTLE_WAIT;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/clock.h"
+#include "base/naps.h"
 #include "incident/attempt.h"
 
 /* What can be seen of an attempt's effect. */
@@ -12,6 +13,7 @@ struct effect {
     bool unreadable;  /* that record cannot be read, so its silence says nothing */
     bool hopeless;    /* it can no longer arrive */
     bool may_be_late; /* the client may hold it in a queue, or record it only when a call ends */
+    struct naps naps;
 
     /* Of a wake that has arrived. */
     bool answered;
@@ -37,7 +39,7 @@ enum settlement {
 #define KEY_PATIENCE_MS (30 * SECOND_MS)
 
 /* Whether it has had the time that its kind usually needs to arrive. */
-bool attempt_is_overdue(const struct attempt *attempt, int64_t now);
+bool attempt_is_overdue(const struct attempt *attempt, struct naps naps, int64_t now);
 
 enum settlement settlement_of(const struct attempt *attempt, const struct effect *effect,
                               int64_t now);

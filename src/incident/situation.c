@@ -127,6 +127,7 @@ struct situation situation_of(const struct context *ctx, struct arena *arena, st
     bool turn_cut = seen->turn == TURN_INTERRUPTED && (!seen->turn_is_fresh || cut_by_rouse);
     struct trouble wait = wait_trouble(arena, seen, &ctx->config.notices, ctx->now);
     struct situation situation = {
+        .naps = ctx->naps,
         .unreadable = unreadable,
         .unknown = unreadable || awaits_sweep(seen, incident),
         .transcript = &session->transcript,

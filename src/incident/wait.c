@@ -53,16 +53,21 @@ enum wait awaited_work(const struct observation *seen)
                                                                                : WAIT_NONE;
 }
 
-int64_t quiet_since_ms(const struct observation *seen)
+static int64_t quiet_since_ms(const struct observation *seen)
 {
     return later_of(seen->session.transcript.line_ms, seen->session.activity.progress_ms);
+}
+
+bool work_is_quiet(const struct observation *seen, const struct notices_config *config, int64_t now)
+{
+    return now >= awake_for(seen->naps, quiet_since_ms(seen), config->stuck_ms);
 }
 
 bool turn_is_silent(const struct observation *seen, const struct notices_config *config,
                     int64_t now)
 {
     return seen->turn == TURN_WORKING && !awaited_work(seen) &&
-           now - seen->session.transcript.line_ms >= config->silent_turn_ms;
+           now >= awake_for(seen->naps, seen->session.transcript.line_ms, config->silent_turn_ms);
 }
 
 int64_t retried_ms(const struct session *session)
@@ -86,8 +91,7 @@ static struct trouble stuck_work(struct arena *arena, const struct observation *
     const struct session *session = &seen->session;
     struct strings tools = session->transcript.tool_names;
     bool looks_again = work == WAIT_COMMAND && session->transcript.wakeup_ms > now;
-    if (looks_again || !session->activity.progress_ms ||
-        now - quiet_since_ms(seen) < config->stuck_ms)
+    if (looks_again || !session->activity.progress_ms || !work_is_quiet(seen, config, now))
         return (struct trouble){0};
     return trouble_of(arena, work, quiet_since_ms(seen),
                       work == WAIT_TOOL && tools.count ? strings_join(arena, tools, " or ")
@@ -106,7 +110,7 @@ struct trouble wait_trouble(struct arena *arena, const struct observation *seen,
         struct trouble prompt =
             trouble_of(arena, WAIT_PROMPT, asking ? asking->since_ms : live->status_ms, NULL);
         prompt.key = asking ? asking->id : prompt.key;
-        bool due = now - prompt.since_ms >= config->prompt_wait_ms ||
+        bool due = now >= awake_for(seen->naps, prompt.since_ms, config->prompt_wait_ms) ||
                    text_equal(seen->session.unattended_prompt, prompt.key);
         return due ? prompt : (struct trouble){0};
     }
@@ -114,6 +118,6 @@ struct trouble wait_trouble(struct arena *arena, const struct observation *seen,
         return stuck_work(arena, seen, awaited_work(seen), config, now);
     if (!turn_is_silent(seen, config, now))
         return (struct trouble){0};
-    bool retrying = now - retried_ms(&seen->session) < config->silent_turn_ms;
+    bool retrying = now < awake_for(seen->naps, retried_ms(&seen->session), config->silent_turn_ms);
     return trouble_of(arena, retrying ? WAIT_RETRY : WAIT_SILENT_TURN, transcript->line_ms, NULL);
 }

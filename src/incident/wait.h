@@ -32,8 +32,9 @@ bool is_stuck_between_turns(const struct session *session, const struct incident
 /* The work that the session depends on just now: WAIT_TOOL or a later one, else WAIT_NONE. */
 enum wait awaited_work(const struct observation *seen);
 
-/* Since when neither the session nor that work has shown any progress. */
-int64_t quiet_since_ms(const struct observation *seen);
+/* Whether neither the session nor that work has shown any progress for stuckMinutes. */
+bool work_is_quiet(const struct observation *seen, const struct notices_config *config,
+                   int64_t now);
 
 /* Whether a turn that depends on no such work has written nothing for silentTurnMinutes. */
 bool turn_is_silent(const struct observation *seen, const struct notices_config *config,

@@ -4,8 +4,6 @@
 #include "incident/control.h"
 #include "session/presence.h"
 
-#include <stdlib.h>
-
 /* What passes for the owner's typing may be a program's, and go on all night. */
 #define LONGEST_AT_DESK_MS (30 * MINUTE_MS)
 
@@ -23,7 +21,10 @@ bool hush_is_over(struct hush *hush, int64_t hushed_ms)
 {
     if (!hushed_ms)
         return false;
-    bool too_long = llabs(hush->ctx->now - hushed_ms) >= LONGEST_AT_DESK_MS;
+    int64_t now = hush->ctx->now;
+    bool clock_went_back = now < hushed_ms - MINUTE_MS;
+    bool too_long =
+        clock_went_back || now >= awake_for(hush->ctx->naps, hushed_ms, LONGEST_AT_DESK_MS);
     return !hush_holds(hush) || (hush->at_desk && too_long);
 }
 

@@ -106,17 +106,18 @@ static struct refusal missed(struct arena *arena, enum stop stop, int64_t due_ms
 
 /* A run waits for the end of a turn, so the time counts from the conversation's last line too. */
 struct refusal timetable_overdue(struct arena *arena, const struct transcript *transcript,
-                                 const char *zone, int64_t started_ms, int64_t now)
+                                 const char *zone, int64_t started_ms, struct naps naps,
+                                 int64_t now)
 {
-    if (now - transcript->line_ms < OVERDUE_MS)
+    if (now < awake_for(naps, transcript->line_ms, OVERDUE_MS))
         return (struct refusal){0};
-    if (transcript->wakeup_ms && !timetable_has_wakeup(transcript, now))
+    if (transcript->wakeup_ms && now >= awake_for(naps, transcript->wakeup_ms, OVERDUE_MS))
         return missed(arena, STOP_WAKEUP_OVERDUE, transcript->wakeup_ms);
     struct tasks tasks = timetable_tasks(arena, transcript);
     LIST_EACH (task, tasks) {
         int64_t due_ms = run_of(task, zone, later_of(transcript->line_ms, started_ms));
         if (due_ms && !task->shared &&
-            now - due_ms >= OVERDUE_MS + (task->first_ms ? 0 : DELAY_MAX_MS))
+            now >= awake_for(naps, due_ms, OVERDUE_MS + (task->first_ms ? 0 : DELAY_MAX_MS)))
             return missed(arena, STOP_TASK_OVERDUE, due_ms);
     }
     return (struct refusal){0};

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "base/naps.h"
 #include "runtime/transcript.h"
 
 struct task {
@@ -37,4 +38,5 @@ int64_t timetable_next(const struct transcript *transcript, const char *zone, in
  * A recurring task owes no run from before its process started.
  */
 struct refusal timetable_overdue(struct arena *arena, const struct transcript *transcript,
-                                 const char *zone, int64_t started_ms, int64_t now);
+                                 const char *zone, int64_t started_ms, struct naps naps,
+                                 int64_t now);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/file.h"
+#include "base/naps.h"
 #include "config/config.h"
 #include "session/asker.h"
 #include "store/db.h"
@@ -13,6 +14,7 @@ struct context {
     const char *host_dir; /* ROUSE_HOST_DIR, or NULL */
     struct db *db;
     int64_t now;      /* for every decision of the run */
+    struct naps naps; /* the machine's latest, up to the start of the run */
     int64_t deadline; /* when to leave the rest to the next run (base/clock.h) */
     struct asker by;  /* who gave the order that is being carried out, if anybody did */
     const struct phrasing *phrasing; /* see incident/phrasing.h */

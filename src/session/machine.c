@@ -16,6 +16,8 @@
 /* The slowest schedule runs every 5 minutes, and a tick may take one more. */
 #define LONGEST_SILENCE_MS (6 * MINUTE_MS)
 
+enum { NAPS_KEPT = 32 };
+
 static const struct field fields[] = {
     FIELD(struct machine, id),
     FIELD(struct machine, swept_ms),
@@ -30,6 +32,7 @@ static const struct field fields[] = {
     FIELD(struct machine, boot_id),
     FIELD(struct machine, uptime_ms),
     FIELD(struct machine, slept_ms),
+    FIELD(struct machine, booted_ms),
     FIELD(struct machine, unsettled_until_ms),
     ENUM_FIELD(struct machine, pressure, pressure_names),
     FIELD(struct machine, available_kb),
@@ -77,10 +80,51 @@ bool machine_rebooted(const struct machine *last, const struct reading *reading)
            (last->uptime_ms && reading->first_process_ms > last->uptime_ms);
 }
 
+static int64_t time_asleep_ms(const struct machine *last, const struct reading *reading)
+{
+    int64_t paused_ms = last->booted_ms ? reading->booted_ms - last->booted_ms : 0;
+    return reading->slept_ms - last->slept_ms + MAX(paused_ms, 0);
+}
+
+struct nap machine_nap(const struct machine *last, const struct reading *reading, int64_t now)
+{
+    int64_t gap_ms = now - last->swept_ms;
+    int64_t length_ms = machine_rebooted(last, reading)
+                            ? gap_ms - reading->uptime_ms
+                            : MIN(gap_ms, time_asleep_ms(last, reading));
+    return last->swept_ms && length_ms > CLOCK_SLACK_MS ? (struct nap){now - length_ms, now}
+                                                        : (struct nap){0};
+}
+
+void machine_save_nap(struct db *db, struct nap nap, int64_t now)
+{
+    if (nap.until_ms)
+        db_run(db, SQL("INSERT OR REPLACE INTO naps VALUES (?, ?)", nap.from_ms, nap.until_ms));
+    db_run(db, SQL("DELETE FROM naps WHERE until_ms > ? OR from_ms NOT IN (SELECT from_ms FROM naps"
+                   " ORDER BY from_ms DESC LIMIT ?)",
+                   now, NAPS_KEPT));
+}
+
+struct naps machine_naps(const struct context *ctx)
+{
+    struct naps naps = {0};
+    struct machine last = machine_load(ctx->db, ctx->arena);
+    /* A sweep may have stored one since `last` was read. */
+    for (struct rows rows = db_query(
+             ctx->db, SQL("SELECT from_ms, until_ms FROM naps WHERE until_ms <= ? ORDER BY from_ms",
+                          last.swept_ms));
+         rows_next(&rows);)
+        LIST_ADD(ctx->arena, &naps, (struct nap){rows_int(&rows, 0), rows_int(&rows, 1)});
+    struct reading reading = gauge_read_clocks(ctx->arena, ctx->host_dir);
+    struct nap latest = machine_nap(&last, &reading, ctx->now);
+    if (latest.until_ms)
+        LIST_ADD(ctx->arena, &naps, latest);
+    return naps;
+}
+
 bool machine_disturbed(const struct machine *last, const struct reading *reading, int64_t now)
 {
-    bool slept =
-        !machine_rebooted(last, reading) && reading->slept_ms > last->slept_ms + CLOCK_SLACK_MS;
+    bool slept = !machine_rebooted(last, reading) && time_asleep_ms(last, reading) > CLOCK_SLACK_MS;
     return last->swept_ms && (slept || now < last->swept_ms - CLOCK_SLACK_MS);
 }
 
@@ -90,16 +134,16 @@ void machine_note_tick(struct machine *next, const struct machine *last)
     if (gap_ms >= FASTEST_SPACING_MS && gap_ms < LONGEST_SILENCE_MS &&
         llabs(gap_ms - last->tick_gap_ms) <= gap_ms / 4)
         next->tick_spacing_ms = gap_ms;
-    else if (next->swept_ms > machine_overdue_ms(last))
+    else if (next->swept_ms > machine_overdue_ms(last, (struct naps){0}))
         next->tick_spacing_ms = 0;
 }
 
-int64_t machine_overdue_ms(const struct machine *machine)
+int64_t machine_overdue_ms(const struct machine *machine, struct naps naps)
 {
     int64_t silence_ms = 3 * machine->tick_spacing_ms + LATE_TICK_MS;
     if (!machine->tick_spacing_ms || silence_ms > LONGEST_SILENCE_MS)
         silence_ms = LONGEST_SILENCE_MS;
-    return machine->swept_ms ? machine->swept_ms + silence_ms : 0;
+    return machine->swept_ms ? awake_for(naps, machine->swept_ms, silence_ms) : 0;
 }
 
 void machine_note_kill(struct machine *machine, int64_t now)
@@ -139,6 +183,7 @@ struct machine machine_advance(const struct machine *last, const struct reading 
     next.rebooted = rebooted;
     next.uptime_ms = reading->uptime_ms;
     next.slept_ms = reading->slept_ms;
+    next.booted_ms = reading->booted_ms;
     next.oom_kills = reading->oom_kills;
     next.available_kb = reading->memory.available_kb;
     next.total_kb = reading->memory.total_kb;

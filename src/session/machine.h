@@ -16,7 +16,7 @@ struct machine {
     const char *watch_key;             /* the peers and roots of that look */
     int64_t pruned_ms;
     const char *boot_id;
-    int64_t uptime_ms, slept_ms;
+    int64_t uptime_ms, slept_ms, booted_ms;
     int64_t unsettled_until_ms; /* wakes wait, after a suspend or a step back of the clock */
     enum pressure pressure;
     int64_t available_kb, total_kb;
@@ -44,6 +44,16 @@ enum pressure machine_pressure(const struct config *config, const struct reading
 /* A container that has been restarted counts, though it keeps the boot id of its host. */
 bool machine_rebooted(const struct machine *last, const struct reading *reading);
 
+/* Pure: when it has been asleep or off since the last sweep, taken to end now; {0} if it has not.
+ */
+struct nap machine_nap(const struct machine *last, const struct reading *reading, int64_t now);
+
+/* Stores that, if there is one, and forgets those that are long past or, by the clock, to come. */
+void machine_save_nap(struct db *db, struct nap nap, int64_t now);
+
+/* Those that are stored, and one that no sweep has seen yet. */
+struct naps machine_naps(const struct context *ctx);
+
 /* Whether the machine has slept, or its clock gone back, since the last sweep. */
 bool machine_disturbed(const struct machine *last, const struct reading *reading, int64_t now);
 
@@ -55,7 +65,7 @@ struct machine machine_advance(const struct machine *last, const struct reading 
 void machine_note_tick(struct machine *next, const struct machine *last);
 
 /* From when the ticks count as stopped; 0 if there has been none. */
-int64_t machine_overdue_ms(const struct machine *machine);
+int64_t machine_overdue_ms(const struct machine *machine, struct naps naps);
 
 /* Adds the killers and the keyboard to `next`. It looks only if memory is or was short. */
 void machine_look_for_killers(const struct context *ctx, const struct machine *last,

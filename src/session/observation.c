@@ -130,7 +130,7 @@ static void refine_turn(const struct context *ctx, struct arena *arena, struct o
     const struct live *live = seen->live;
     /* If the client states no status either, only time can tell. */
     if (live && live->status == LIVE_UNSTATED && transcript_may_have_finished(transcript) &&
-        ctx->now - transcript->line_ms >= ctx->config.notices.silent_turn_ms)
+        ctx->now >= awake_for(ctx->naps, transcript->line_ms, ctx->config.notices.silent_turn_ms))
         reader_finish(&(struct reader){.arena = arena, .transcript = transcript});
     seen->turn = goes_on_unanswered(seen) ? TURN_WORKING : transcript->turn;
     /*
@@ -227,7 +227,8 @@ static void look_for_traces(struct arena *arena, struct observation *seen)
 struct observation observe(const struct context *ctx, struct arena *arena, struct census census,
                            const struct session *session, bool stored)
 {
-    struct observation seen = {.before = stored ? session : NULL, .session = *session};
+    struct observation seen = {
+        .before = stored ? session : NULL, .session = *session, .naps = ctx->naps};
     struct error err;
     find_holder(&seen, census);
     if (seen.account) {
@@ -280,7 +281,7 @@ void observation_note_overdue(struct arena *arena, struct observation *seen, int
         (!transcript->wakeup_ms && transcript->tasks.count == 0))
         return;
     struct refusal missed = timetable_overdue(arena, transcript, session_zone(&seen->session),
-                                              process_started_ms(live->process), now);
+                                              process_started_ms(live->process), seen->naps, now);
     if (missed.key) {
         transcript->refusal = missed;
         seen->turn = transcript->turn = TURN_MUTE;

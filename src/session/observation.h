@@ -14,6 +14,7 @@ struct observation {
     const struct peer *peer;       /* NULL if it is not watched */
     const struct live *live;       /* NULL if no process holds it as its current conversation */
     const struct goal *goal;
+    struct naps naps;
     bool replaced;       /* its process has moved on to another conversation */
     bool holder_unknown; /* `live` is NULL only because the search failed, or came too soon */
     const char *unseen;  /* what keeps rouse from telling whether it runs: see session/veil.h */

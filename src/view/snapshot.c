@@ -12,7 +12,7 @@ struct snapshot snapshot_take(const struct context *ctx)
         .machine = machine,
         .control = control_load(ctx),
         .muted_until_ms = muted_until_ms(ctx),
-        .ticking = schedule_is_alive(&machine, ctx->now),
+        .ticking = schedule_is_alive(ctx, &machine),
         .resuming = queue_is_armed(&ctx->config),
         .reaping = ctx->config.reaper.enabled && !ctx->config.reaper.dry_run,
         .needs = needs_find(ctx),
@@ -64,7 +64,7 @@ const char *snapshot_view(const struct context *ctx, const struct snapshot *snap
     struct arena *arena = ctx->arena;
     struct notices notices = notices_on_board(ctx);
     struct json_writer writer = view_open(arena, ctx->now);
-    schedule_put(&writer, &snapshot->machine, ctx->now);
+    schedule_put(ctx, &writer, &snapshot->machine);
     json_put_int(&writer, "seq", event_last_seq(ctx->db));
     json_put_text(&writer, "host", host_name(arena));
     put_zones(arena, &writer, ctx->now);

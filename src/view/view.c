@@ -32,15 +32,16 @@ const char *view_body(const char *text)
     return text_or(stamp ? strchr(stamp + strlen(marker), '"') : NULL, text);
 }
 
-bool schedule_is_alive(const struct machine *machine, int64_t now)
+bool schedule_is_alive(const struct context *ctx, const struct machine *machine)
 {
-    return now <= machine_overdue_ms(machine);
+    return ctx->now <= machine_overdue_ms(machine, ctx->naps);
 }
 
-void schedule_put(struct json_writer *writer, const struct machine *machine, int64_t now)
+void schedule_put(const struct context *ctx, struct json_writer *writer,
+                  const struct machine *machine)
 {
     json_open_object(writer, "schedule");
-    json_put_bool(writer, "alive", schedule_is_alive(machine, now));
+    json_put_bool(writer, "alive", schedule_is_alive(ctx, machine));
     json_put_optional(writer, "lastSweepMs", machine->swept_ms);
     json_put_optional(writer, "everySeconds", machine->tick_spacing_ms / SECOND_MS);
     json_close_object(writer);

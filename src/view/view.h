@@ -21,8 +21,9 @@ const char *view_close(struct arena *arena, struct json_writer *writer);
 /* What follows that opening in a view's text; all of the text if it is no view. */
 const char *view_body(const char *text);
 
-bool schedule_is_alive(const struct machine *machine, int64_t now);
-void schedule_put(struct json_writer *writer, const struct machine *machine, int64_t now);
+bool schedule_is_alive(const struct context *ctx, const struct machine *machine);
+void schedule_put(const struct context *ctx, struct json_writer *writer,
+                  const struct machine *machine);
 
 /* As much of the machine as schedule_put wrote into that view. */
 struct machine schedule_read(struct json view);

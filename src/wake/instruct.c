@@ -44,7 +44,7 @@ static void note_verdict(const struct context *ctx, struct instruction *it, stru
         return;
     if (verdict.ruling == RULING_NEVER)
         change(ctx, it, fate_if_never(guard), verdict.why);
-    else if (tried && !attempt_is_overdue(tried, ctx->now))
+    else if (tried && !attempt_is_overdue(tried, ctx->naps, ctx->now))
         return; /* Its paste may yet show. */
     else if (tried && (guard == GUARD_DRAFT || guard == GUARD_DELIVERY_PENDING))
         change(ctx, it, FATE_NOT_APPLIED, failure_of(FAILURE_PARTLY_IN_COMPOSER));

@@ -168,8 +168,7 @@ static void follow_progress(const struct context *ctx, struct arena *arena,
     int64_t output_ms = latest_output_ms(arena, seen, tree);
     bool moved = stirred || output_ms != activity->output_ms || !activity->progress_ms ||
                  activity->progress_ms > ctx->now;
-    if (!moved && !activity->quiet_program &&
-        ctx->now - quiet_since_ms(seen) >= ctx->config.notices.stuck_ms)
+    if (!moved && !activity->quiet_program && work_is_quiet(seen, &ctx->config.notices, ctx->now))
         moved = look_at_quiet_work(arena, seen, tree);
     activity->output_ms = output_ms;
     if (moved) {
@@ -193,16 +192,13 @@ static void follow_children(struct sweep *sweep, struct arena *arena, struct obs
     activity->children = label_children(arena, tree);
     tree = without_bystanders(arena, seen, tree);
     bool used_cpu = read_cpu(activity, tree, host_uptime_ms());
-    /* Nothing can make progress while the machine sleeps. */
-    bool slept =
-        sweep->ctx->now < sweep->next.unsettled_until_ms && seen->session.state != SESSION_STUCK;
     if (!awaited_work(seen) ||
         (seen->before && seen->before->transcript.line_ms != seen->session.transcript.line_ms)) {
         activity->progress_ms = activity->output_ms = 0;
         activity->quiet_program = NULL;
     }
     if (awaited_work(seen))
-        follow_progress(sweep->ctx, arena, seen, tree, used_cpu || slept);
+        follow_progress(sweep->ctx, arena, seen, tree, used_cpu);
     /* Any child of a daemon may be this session's progress, but none is known to be its own. */
     if (seen->live->shared) {
         activity->busy = false;

@@ -425,9 +425,7 @@ static void record(struct sweep *sweep, struct arena *arena, struct observation 
     bool recovered = strings_contain(sweep->recovered, session->id), died = false;
     struct findings findings = {
         .horizon_ms = seen->live || session->alive || recovered ? 0 : sweep->horizon_ms};
-    /* After a sleep, the client has yet to catch up. */
-    if (ctx->now >= sweep->next.unsettled_until_ms)
-        observation_note_overdue(arena, seen, ctx->now);
+    observation_note_overdue(arena, seen, ctx->now);
     if (seen->live)
         note_alive(sweep, arena, seen);
     else

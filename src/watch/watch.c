@@ -196,15 +196,17 @@ static void rewind_times(struct db *db, int64_t by_ms, int64_t now)
 }
 
 /* Saves sweep->next with its events and sample, and mends stored times if the clock went back. */
-static void record_machine(struct sweep *sweep, bool disturbed)
+static void record_machine(struct sweep *sweep, const struct reading *reading)
 {
     const struct context *ctx = sweep->ctx;
     const struct machine *last = &sweep->last, *next = &sweep->next;
+    bool disturbed = machine_disturbed(last, reading, ctx->now);
     db_begin(ctx->db);
     if (!ctx->off_schedule)
         machine_note_tick(&sweep->next, last);
     machine_save(ctx->db, &sweep->next);
     if (sweep->rebooted || disturbed) {
+        machine_save_nap(ctx->db, machine_nap(last, reading, ctx->now), ctx->now);
         db_run(ctx->db, SQL("DELETE FROM marks"));
         event_write(ctx->db, ctx->now, sweep->rebooted ? EV_BOOTED : EV_CLOCK_DISTURBED,
                     KEYS(KEY("last_sweep", last->swept_ms)));
@@ -385,7 +387,7 @@ bool watch_sweep(const struct context *ctx, struct error *err)
         sweep.next.walked_real_ms = next_walk_from(&sweep, query);
         sweep.next.watch_key = key;
     }
-    record_machine(&sweep, machine_disturbed(&sweep.last, &reading, ctx->now));
+    record_machine(&sweep, &reading);
     return db_commit(ctx->db, err);
 }
 

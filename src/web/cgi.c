@@ -60,7 +60,7 @@ static const char *current_snapshot(struct arena *arena, struct json report, int
     static const char *const rewritten[] = {"api", "version", "ts", "schedule", "notices", NULL};
     struct json_writer writer = view_open(arena, now);
     struct machine machine = schedule_read(report);
-    schedule_put(&writer, &machine, now);
+    schedule_put(&(struct context){.now = now}, &writer, &machine);
     JSON_EACH (member, report) {
         const char *key = json_text(arena, json_key(member));
         if (name_index(rewritten, key) < 0)

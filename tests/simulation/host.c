@@ -119,6 +119,11 @@ const char *gauge_boot_id(struct arena *arena, const char *host_dir)
     return text_format(arena, "boot %lld", (long long)world.boots);
 }
 
+struct reading gauge_read_clocks(struct arena *arena, const char *host_dir)
+{
+    return (struct reading){.boot_id = gauge_boot_id(arena, host_dir), .slept_ms = world.slept_ms};
+}
+
 struct reading gauge_read(struct arena *arena, const char *host_dir, struct strings cgroups)
 {
     (void)cgroups;

@@ -376,10 +376,10 @@ END_TEST
 START_TEST(an_entry_is_overdue_after_20_minutes_behind_a_gate)
 {
     struct entry entry = {.due_ms = NOW};
-    ck_assert(!rule_overdue(&entry, NOW + HOUR_MS));
+    ck_assert(!rule_overdue(&entry, (struct naps){0}, NOW + HOUR_MS));
     entry.held_by = GUARD_UNWATCHED;
-    ck_assert(!rule_overdue(&entry, NOW + 19 * MINUTE_MS));
-    ck_assert(rule_overdue(&entry, NOW + 20 * MINUTE_MS));
+    ck_assert(!rule_overdue(&entry, (struct naps){0}, NOW + 19 * MINUTE_MS));
+    ck_assert(rule_overdue(&entry, (struct naps){0}, NOW + 20 * MINUTE_MS));
     ck_assert(!rule_expired(&entry, NOW + DAY_MS));
 }
 END_TEST
@@ -403,7 +403,8 @@ END_TEST
 
 START_TEST(a_kill_gets_no_more_time_from_a_clock_that_has_gone_back)
 {
-    ck_assert(attempt_is_overdue(&(struct attempt){.act = ACT_REAP, .started_ms = NOW}, NOW - 1));
+    ck_assert(attempt_is_overdue(&(struct attempt){.act = ACT_REAP, .started_ms = NOW},
+                                 (struct naps){0}, NOW - 1));
 }
 END_TEST
 

@@ -49,7 +49,7 @@ static struct transcript list(const char *tasks)
 
 static int64_t missed_ms(struct transcript seen, int64_t now)
 {
-    return timetable_overdue(scratch_arena(), &seen, "UTC", 0, now).event_ms;
+    return timetable_overdue(scratch_arena(), &seen, "UTC", 0, (struct naps){0}, now).event_ms;
 }
 
 START_TEST(cron_expressions_give_their_next_minute)
@@ -88,7 +88,9 @@ START_TEST(a_recurring_task_keeps_its_delay_until_it_expires_or_is_deleted)
     ck_assert_int_eq(timetable_next(&seen, "UTC", NOON_MS), AT(1, 3, 37));
     ck_assert_int_eq(missed_ms(seen, AT(1, 4, 6)), 0);
     ck_assert_int_eq(missed_ms(seen, AT(1, 4, 7)), AT(1, 3, 37));
-    ck_assert(!timetable_overdue(scratch_arena(), &seen, "UTC", AT(1, 4, 0), AT(1, 9, 0)).key);
+    ck_assert(!timetable_overdue(scratch_arena(), &seen, "UTC", AT(1, 4, 0), (struct naps){0},
+                                 AT(1, 9, 0))
+                   .key);
     seen = fire(AT(1, 3, 37) - 18 * SECOND_MS, "a");
     ck_assert_int_eq(missed_ms(seen, AT(2, 4, 0)), 0);
     ck_assert_int_eq(timetable_next(&seen, "UTC", AT(1, 4, 0)), AT(2, 3, 37));
