@@ -19,3 +19,6 @@ ALTER TABLE incidents ADD looping_ms INTEGER NOT NULL DEFAULT 0;
 -- Polls that fail, or come too seldom: see src/chat/listener.h.
 ALTER TABLE listeners ADD failing_ms INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE listeners ADD lapsed_ms INTEGER NOT NULL DEFAULT 0;
+
+-- `rouse new`: see src/session/newcomer.h.
+ALTER TABLE instructions ADD newcomer TEXT NOT NULL DEFAULT '{}';

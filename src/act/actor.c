@@ -3,6 +3,7 @@
 #include "incident/queue.h"
 #include "incident/situation.h"
 #include "session/machine.h"
+#include "session/peers.h"
 
 bool actor_try_begin(struct actor *actor, bool *go_on, struct error *err)
 {
@@ -89,15 +90,35 @@ static void review(struct actor *actor, struct arena *arena, struct subject *sub
     queue_review(ctx, arena, entry, &subject->situation);
 }
 
+bool actor_observe(struct actor *actor, struct arena *arena, const char *session_id,
+                   struct observation *seen)
+{
+    const struct context *ctx = actor->ctx;
+    const struct session *session = session_or_newcomer(ctx, arena, session_id);
+    if (!session)
+        return false;
+    if (!session->is_newcomer) {
+        *seen = observe(ctx, arena, actor_census(actor), session, true);
+        return true;
+    }
+    const struct account *account =
+        census_account(actor_census(actor), session->runtime, session->root);
+    *seen =
+        (struct observation){.session = *session,
+                             .account = account,
+                             .peer = account ? peer_of(arena, &ctx->config, session->cwd) : NULL};
+    return true;
+}
+
 bool actor_look(struct actor *actor, struct arena *arena, struct purpose purpose,
                 struct subject *subject)
 {
     const struct context *ctx = actor->ctx;
     *subject = (struct subject){0};
-    bool known =
-        observe_stored(ctx, arena, actor_census(actor), purpose.session_id, &subject->seen);
+    bool known = actor_observe(actor, arena, purpose.session_id, &subject->seen);
     db_begin(ctx->db);
-    const struct session *stored = known ? session_load(ctx->db, arena, purpose.session_id) : NULL;
+    const struct session *stored =
+        known ? session_or_newcomer(ctx, arena, purpose.session_id) : NULL;
     if (stored)
         subject->seen.session.stop_mark_ms = stored->stop_mark_ms;
     if (purpose.instruction_id)

@@ -63,6 +63,10 @@ struct subject {
     struct instruction *instruction;
 };
 
+/* As observe_stored, but also for a newcomer, of which there is only its peer to see. */
+bool actor_observe(struct actor *actor, struct arena *arena, const char *session_id,
+                   struct observation *seen);
+
 /*
  * Observes the session, and then loads the rest in a transaction that it leaves open. An open entry
  * is reviewed, which may end it. Returns false if the session is not known.

@@ -23,7 +23,7 @@ static bool gains_by_interrupt(const struct deed *deed, const struct runtime *ru
 {
     bool is_fresh_order = deed->request->ordered && !deed->request->cut_off;
     return deed->request->act == ACT_SHED && is_fresh_order &&
-           deed->probe->screen == SCREEN_READY && deed->subject->seen.turn == TURN_WORKING &&
+           deed->probe->screen == SCREEN_READY && deed->subject->seen.turn != TURN_INTERRUPTED &&
            !runtime->interrupt_loses_work;
 }
 
@@ -49,6 +49,7 @@ bool deed_do(const struct context *ctx, struct arena *arena, const struct deed *
     case ACT_ANSWER:
         return runtime->answer(arena, target, &probe->asking, &instruction->answer, err);
     case ACT_INTERRUPT:
+    case ACT_STOP_TURN:
         if (!runtime->make_way(arena, target, probe->route, INPUT_INTERRUPT, err))
             return false;
         await_interruption(ctx, arena, session->id);
@@ -59,6 +60,7 @@ bool deed_do(const struct context *ctx, struct arena *arena, const struct deed *
         return runtime->make_way(arena, target, ROUTE_PASTE, INPUT_MENU, err);
     case ACT_LAUNCH:
     case ACT_REOPEN:
+    case ACT_NEW:
         return window_open(ctx, arena, session, attempt->token, err);
     case ACT_CLOSE_WINDOW:
         return window_close(arena, deed->request->launch, err);

@@ -1,5 +1,6 @@
 #include "act/effect.h"
 
+#include "act/facts.h"
 #include "runtime/screen.h"
 
 #include <string.h>
@@ -130,6 +131,12 @@ static void read_way_made(struct inquiry *it)
     it->sequel.missing = FAILURE_NONE;
 }
 
+static void read_stopped_turn(struct inquiry *it)
+{
+    it->effect.unreadable = is_unreadable(it->seen);
+    it->effect.arrived = !it->effect.unreadable && !has_turn_to_end(it->seen);
+}
+
 static enum failure_kind why_not_started(const struct start *start)
 {
     if (!start->process.pid)
@@ -144,6 +151,23 @@ static void read_reopening(struct inquiry *it)
     it->sequel.missing = why_not_started(&it->attempt->start);
     it->effect.arrived = it->seen->live || it->seen->replaced;
     it->effect.unreadable = it->seen->holder_unknown && !it->seen->unseen;
+    it->effect.hopeless = it->sequel.missing == FAILURE_CLIENT_ENDED;
+}
+
+/* A first sweep reads only the end of a transcript, so its pane may have to stand for its token. */
+static void read_newcomer(struct inquiry *it)
+{
+    const struct pane *pane = &it->attempt->start.pane;
+    it->sequel.session_id = db_text(
+        it->ctx->db, it->arena,
+        SQL("SELECT id FROM sessions WHERE json_extract(transcript, '$.token') = ? OR (alive AND"
+            " path NOT NULL AND json_extract(live, '$.pane.id') = ? AND json_extract(live,"
+            " '$.pane.server_pid') = ? AND json_extract(live, '$.shared') IS NOT 1 AND"
+            " json_extract(transcript, '$.reply_ms'))",
+            it->subject->instruction->token, pane->id, pane->server_pid));
+    it->sequel.fate = FATE_SAID;
+    it->sequel.missing = why_not_started(&it->attempt->start);
+    it->effect.arrived = it->sequel.session_id != NULL;
     it->effect.hopeless = it->sequel.missing == FAILURE_CLIENT_ENDED;
 }
 
@@ -176,11 +200,17 @@ struct sequel effect_read(const struct context *ctx, struct arena *arena,
 {
     /* A menu or a window closes at once, so one that is still pending was cut off. */
     static void (*const readers[ACT_COUNT])(struct inquiry *) = {
-        [ACT_REOPEN] = read_reopening, [ACT_INTERRUPT] = read_way_made,
-        [ACT_COMPACT] = read_way_made, [ACT_SAY] = read_say,
-        [ACT_ANSWER] = read_answer,    [ACT_GOAL] = read_goal,
-        [ACT_REAP] = read_kill,        [ACT_SHED] = read_kill,
+        [ACT_REOPEN] = read_reopening,
+        [ACT_INTERRUPT] = read_way_made,
+        [ACT_COMPACT] = read_way_made,
+        [ACT_SAY] = read_say,
+        [ACT_ANSWER] = read_answer,
+        [ACT_GOAL] = read_goal,
+        [ACT_REAP] = read_kill,
+        [ACT_SHED] = read_kill,
         [ACT_KILL] = read_kill,
+        [ACT_NEW] = read_newcomer,
+        [ACT_STOP_TURN] = read_stopped_turn,
     };
     const struct observation *seen = &subject->seen;
     if (act_wakes(attempt->act))

@@ -7,6 +7,7 @@ struct sequel {
     enum settlement settlement;
     enum failure_kind missing; /* why, for SETTLE_MISSING */
     enum fate fate;            /* of its instruction, for SETTLE_DONE */
+    const char *session_id;    /* likewise, the one that a newcomer has turned out to be */
 };
 
 /* It may run tmux, so no transaction may be open. */

@@ -31,8 +31,10 @@ static bool is_withdrawn(const struct finding *it)
 {
     const struct entry *entry = it->subject->entry;
     const struct instruction *instruction = it->subject->instruction;
+    bool is_under_way = it->request->act == ACT_NEW && it->request->cut_off;
     if (instruction)
-        return instruction->fate != FATE_WAITING || instruction->withdrawn;
+        return instruction->fate != (is_under_way ? FATE_SENT : FATE_WAITING) ||
+               instruction->withdrawn;
     enum status wanted = it->request->cut_off ? STATUS_STARTING : STATUS_QUEUED;
     return entry && (entry->status != wanted || entry->stop_requested);
 }
@@ -96,6 +98,16 @@ static bool is_in_turn(const struct observation *seen)
     bool own_turn = seen->session.transcript.modified_ms >= process_started_ms(seen->live->process);
     return (own_turn && (seen->turn == TURN_WORKING || seen->turn_is_fresh)) ||
            seen->live->status == LIVE_BUSY;
+}
+
+bool has_turn_to_end(const struct observation *seen)
+{
+    return is_in_turn(seen) && !seen->turn_is_fresh;
+}
+
+static bool has_prompt_open(const struct observation *seen)
+{
+    return seen->live && (seen->live->status == LIVE_ASKING || session_asking(&seen->session));
 }
 
 /* For an entry */
@@ -188,8 +200,7 @@ static void find_for_say(struct finding *it)
              db_int(ctx->db, SQL("SELECT 1 FROM instructions WHERE finished_ms = 0 AND session_id"
                                  " = ? AND id < ? AND kind = 'say'",
                                  seen->session.id, it->subject->instruction->id)));
-    close_if(it, GUARD_PROMPT_OPEN,
-             seen->live && (seen->live->status == LIVE_ASKING || session_asking(&seen->session)));
+    close_if(it, GUARD_PROMPT_OPEN, has_prompt_open(seen));
     close_if(it, GUARD_OPEN_TURN, is_in_turn(seen));
     facts_close_until(&it->facts, GUARD_NOT_DUE, stopped_until(it, entry));
     close_if(it, GUARD_PACE, awaits_warning(it));
@@ -235,7 +246,9 @@ static void find_for_start(struct finding *it)
     close_if(it, GUARD_UNSEEN,
              session->alive || session->out_of_sight || observation_ran_unseen(it->seen));
     close_if(it, GUARD_NO_FOLDER, folder_is_missing(session->cwd));
-    if (it->subject->instruction)
+    if (session->is_newcomer && !it->request->cut_off)
+        facts_close_until(&it->facts, GUARD_NOT_DUE, stopped_until(it, NULL));
+    else if (it->subject->instruction && !session->is_newcomer)
         find_end_since_say(it);
 }
 
@@ -256,7 +269,7 @@ static void find_room_to_start(struct finding *it, const struct conditions *cond
     const struct resume_queue_config *queue = &it->ctx->config.resume_queue;
     /* A daemon's windows wait for it only so long. */
     bool daemon_is_awaited = it->request->act == ACT_REOPEN && it->seen->session.site.orphaned;
-    bool long_enough = it->actor->at_once || daemon_is_awaited ||
+    bool long_enough = it->actor->at_once || daemon_is_awaited || it->request->act == ACT_NEW ||
                        conditions->calm_ticks >= queue->required_calm_ticks;
     close_if(it, GUARD_CALM_TICKS, !conditions->pressure_normal || !long_enough);
     close_if(it, GUARD_SESSION_CAP,
@@ -289,6 +302,10 @@ struct facts facts_find(struct actor *actor, struct arena *arena, const struct s
         close_if(&it, GUARD_EXPIRED, instruction_has_expired(subject->instruction, ctx->now));
     if (request->act == ACT_SAY)
         find_for_say(&it);
+    if (request->act == ACT_STOP_TURN) {
+        close_if(&it, GUARD_PROMPT_OPEN, has_prompt_open(&subject->seen));
+        close_if(&it, GUARD_NO_TURN, !has_turn_to_end(&subject->seen));
+    }
     if (act_starts(request->act))
         find_for_start(&it);
     if (heeds(&it, GUARD_UNSETTLED) && !is_counted)

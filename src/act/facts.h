@@ -6,3 +6,6 @@
 
 struct facts facts_find(struct actor *actor, struct arena *arena, const struct subject *subject,
                         const struct act_request *request);
+
+/* Whether it has a turn that an interrupt would end. */
+bool has_turn_to_end(const struct observation *seen);

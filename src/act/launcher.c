@@ -10,7 +10,7 @@
 static bool can_be_claimed(const struct attempt *attempt)
 {
     return attempt && attempt->outcome == OUTCOME_PENDING && !attempt->start.process.pid &&
-           (attempt->line || attempt->act == ACT_REOPEN);
+           (attempt->line || attempt->act != ACT_LAUNCH);
 }
 
 static const struct attempt *claim(const struct context *ctx, const char *token, struct pane pane,
@@ -54,7 +54,7 @@ static bool passes_gate(const struct context *ctx, const struct attempt *attempt
         .act = attempt->act, .ordered = attempt->ordered, .cut_off = attempt};
     *subject = (struct subject){0};
     actor_recount(&actor, plan != NULL);
-    if (!observe_stored(ctx, arena, actor.census, attempt->session_id, &subject->seen))
+    if (!actor_observe(&actor, arena, attempt->session_id, &subject->seen))
         return db_ok(ctx->db, err) && fail(err, EX_REFUSED, "the session is no longer known");
     subject->entry = entry_load(ctx->db, arena, attempt->entry_id);
     subject->instruction = instruction_load(ctx->db, arena, attempt->instruction_id);
@@ -71,15 +71,17 @@ static bool passes_gate(const struct context *ctx, const struct attempt *attempt
 }
 
 static struct launch_plan plan_of(const struct context *ctx, const struct attempt *attempt,
-                                  const struct observation *seen, struct strings inherited)
+                                  const struct subject *subject, struct strings inherited)
 {
     struct arena *arena = ctx->arena;
+    const struct observation *seen = &subject->seen;
     struct launch_request request = {
         .session = &seen->session,
         .peer = seen->peer,
         .absence = launch_absence(ctx, arena, seen->account, &seen->session),
         .imminent = true,
-        .prompt = attempt->line,
+        .prompt =
+            attempt->act == ACT_NEW ? instruction_line(arena, subject->instruction) : attempt->line,
         .inherited = STRINGS(arena, text_format(arena, "PWD=%s", seen->session.cwd))};
     strings_extend(arena, &request.inherited, inherited);
     return launch_plan(arena, &ctx->config, request);
@@ -100,7 +102,7 @@ bool launcher_become_client(struct context *ctx, const char *token, struct error
     if (!passes_gate(ctx, attempt, NULL, &subject, err))
         return false;
     /* That may run the login shell and the client, which takes time. */
-    struct launch_plan plan = plan_of(ctx, attempt, &subject.seen, inherited);
+    struct launch_plan plan = plan_of(ctx, attempt, &subject, inherited);
     if (!passes_gate(ctx, attempt, &plan, &subject, err))
         return false;
     const char *cwd = subject.seen.session.cwd;

@@ -39,6 +39,7 @@ static enum input input_of(enum act act)
     static const enum input inputs[ACT_COUNT] = {[ACT_GOAL_WAKE] = INPUT_GOAL,
                                                  [ACT_GOAL] = INPUT_GOAL,
                                                  [ACT_INTERRUPT] = INPUT_INTERRUPT,
+                                                 [ACT_STOP_TURN] = INPUT_INTERRUPT,
                                                  [ACT_COMPACT] = INPUT_COMPACT};
     return inputs[act];
 }
@@ -132,7 +133,7 @@ static bool probe_composer(const struct probing *it, struct error *err)
     probe->route = choice.route;
     find_earlier_line(it);
     close_if(it, guard_of_blocker(choice.blocker), !probe->unsent);
-    return act != ACT_INTERRUPT || find_prompt_to_spare(it, err);
+    return input_of(act) != INPUT_INTERRUPT || find_prompt_to_spare(it, err);
 }
 
 /* For the rest */
@@ -228,6 +229,7 @@ static bool look_closely(const struct probing *it, struct error *err)
     case ACT_WAKE:
     case ACT_GOAL_WAKE:
     case ACT_INTERRUPT:
+    case ACT_STOP_TURN:
     case ACT_COMPACT:
     case ACT_SAY:
         return probe_composer(it, err);
@@ -235,6 +237,7 @@ static bool look_closely(const struct probing *it, struct error *err)
         return probe_prompt(it, err);
     case ACT_LAUNCH:
     case ACT_REOPEN:
+    case ACT_NEW:
         return probe_start(it, err);
     case ACT_CLOSE_MENU:
         return probe_screen(it, err);

@@ -115,13 +115,17 @@ static enum fate fate_after(const struct context *ctx, const struct instruction 
 {
     if (kind == FAILURE_NOT_RECORDED || kind == FAILURE_SESSION_ENDED)
         return FATE_UNCONFIRMED;
+    /* Its client still holds the prompt, and goes on with it once it is past its start. */
+    if (attempt->act == ACT_NEW && process_exists(attempt->start.process))
+        return FATE_UNCONFIRMED;
     /* A client can be slow to redraw, or lose a paste as it starts. */
-    bool may_go_again = attempt->act == ACT_SAY && !attempt->sent;
+    bool may_go_again = (attempt->act == ACT_SAY || attempt->act == ACT_NEW) && !attempt->sent &&
+                        !attempt->start.process.pid;
     if (may_go_again && it->withdrawn)
         return FATE_CANCELLED;
     int64_t tries = db_int(ctx->db, SQL("SELECT count(*) FROM attempts WHERE session_id = ? AND"
-                                        " instruction_id = ? AND act = 'say'",
-                                        it->session_id, it->id));
+                                        " instruction_id = ? AND act = ?",
+                                        it->session_id, it->id, act_names[attempt->act]));
     return may_go_again && tries < SAY_TRIES ? FATE_WAITING : FATE_NOT_APPLIED;
 }
 
@@ -171,6 +175,9 @@ void record_put_off(const struct context *ctx, struct arena *arena, int64_t id, 
         entry->attempts--;
         entry_change(ctx, entry, ON_RETURN, WHY_NONE);
     }
+    struct instruction *it = instruction_load(ctx->db, arena, attempt->instruction_id);
+    if (it && it->fate == FATE_SENT)
+        instruction_change(ctx, it, FATE_WAITING, why);
 }
 
 void record_refused_reopening(const struct context *ctx, struct arena *arena,

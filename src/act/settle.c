@@ -77,6 +77,8 @@ static void note_done(const struct settling *it)
         kill_note_death(ctx, it->arena, it->attempt);
         return;
     }
+    if (it->sequel.session_id)
+        given->session_id = it->attempt->session_id = it->sequel.session_id;
     it->attempt->delivered_ms = ctx->now;
     attempt_end(ctx->db, ctx->now, it->attempt, OUTCOME_DONE, failure_of(FAILURE_NONE));
     if (!it->sequel.fate)
@@ -130,25 +132,20 @@ static bool close_window(struct actor *actor, struct arena *arena, const struct 
 static struct window look_at_window(struct actor *actor, struct arena *arena,
                                     const struct attempt *launch)
 {
-    const struct session *session = session_load(actor->ctx->db, arena, launch->session_id);
+    const struct session *session = session_or_newcomer(actor->ctx, arena, launch->session_id);
     if (!session || actor->ctx->dry_run)
         return (struct window){.state = WINDOW_GONE};
     return window_look(arena, actor_census(actor), launch, runtime_of(session->runtime));
 }
 
 /* No other attempt is made while the client of the last may yet take the conversation up. */
-static bool settle_failed_launch(const struct settling *it, struct window window,
-                                 struct failure failure, struct error *err)
+static void settle_failed_launch(const struct settling *it, struct window window,
+                                 struct failure failure)
 {
     struct attempt *launch = it->attempt;
-    bool is_closable = window.state == WINDOW_DEAD || window.state == WINDOW_STARTING;
-    if (is_closable && !close_window(it->actor, it->arena, launch, err))
-        return false;
-    if (!is_as_it_was(it))
-        return true;
     struct entry *entry = entry_load(it->ctx->db, it->arena, launch->entry_id);
     if (!entry || entry->status != STATUS_STARTING)
-        return true;
+        return;
     launch->start.left = window.state == WINDOW_IN_USE && it->subject.seen.live;
     entry->launch &= !launch->start.left;
     bool still_runs = window.state != WINDOW_GONE && process_exists(launch->start.process);
@@ -156,7 +153,6 @@ static bool settle_failed_launch(const struct settling *it, struct window window
         queue_note_open_window(it->ctx, entry, failure);
     else
         queue_fail_attempt(it->ctx, entry, launch, OUTCOME_FAILED, failure);
-    return true;
 }
 
 static bool note_missing(const struct settling *it, struct error *err)
@@ -167,9 +163,16 @@ static bool note_missing(const struct settling *it, struct error *err)
     if (act_starts(it->attempt->act))
         window = look_at_window(it->actor, it->arena, it->attempt);
     failure.shown = window.shows;
+    /* A client that was given a prompt would run it, whenever it got past its start. */
+    bool is_closable = it->attempt->act != ACT_REOPEN &&
+                       (window.state == WINDOW_DEAD || window.state == WINDOW_STARTING);
+    if (is_closable && !close_window(it->actor, it->arena, it->attempt, err))
+        return false;
+    if (!is_as_it_was(it))
+        return true;
     if (it->attempt->act == ACT_LAUNCH)
-        return settle_failed_launch(it, window, failure, err);
-    if (is_as_it_was(it))
+        settle_failed_launch(it, window, failure);
+    else
         record_failure(it->ctx, it->arena, it->attempt, failure);
     return true;
 }

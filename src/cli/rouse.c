@@ -14,7 +14,7 @@ static const struct group {
     {"Looking",
      {&command_scan, &command_status, &command_notices, &command_why, &command_summary,
       &command_log, &command_inspect, &command_serve}},
-    {"Replying", {&command_answer, &command_say}},
+    {"Replying", {&command_answer, &command_say, &command_new}},
     {"Steering",
      {&command_queue, &command_stop, &command_wake, &command_restore, &command_goal, &command_shed,
       &command_migrate, &command_mute, &command_outbox}},

@@ -457,7 +457,7 @@ static void add_instruction(const struct context *ctx, struct listing *listing,
     struct arena *arena = ctx->arena;
     bool failed = it->finished_ms && !fate_is_done(it->fate) && it->fate != FATE_CANCELLED;
     LISTING_ROW(arena, listing, PLAIN(instruction_label(arena, it)),
-                {session_name_of(ctx, it->session_id, "unwatched"), TINT_BOLD},
+                {instruction_subject(ctx, it), TINT_BOLD},
                 {instruction_words(ctx, it), failed ? TINT_BAD : TINT_PLAIN});
     LISTING_ROW(arena, listing, {0},
                 {text_format(arena, QUESTION_MARK "%s", instruction_gist(ctx, it)), TINT_DIM});

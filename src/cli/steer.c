@@ -71,28 +71,34 @@ static const char *first_word(const struct arguments *args)
 static bool run_stop(struct context *ctx, const struct arguments *args, struct error *err)
 {
     bool all = option_value(args, "all") != NULL, kill = option_value(args, "kill") != NULL;
-    if (all == (args->words.count == 1) || (all && kill))
+    bool interrupt = option_value(args, "interrupt") != NULL;
+    if (all == (args->words.count == 1) || all + kill + interrupt > 1)
         return misused(&command_stop, err);
     return all ? pause_all(ctx, err)
-               : give_order(
-                     ctx,
-                     (struct order){.lever = LEVER_STOP, .target = first_word(args), .kill = kill},
-                     err);
+               : give_order(ctx,
+                            (struct order){.lever = LEVER_STOP,
+                                           .target = first_word(args),
+                                           .kill = kill,
+                                           .interrupt = interrupt},
+                            err);
 }
 
 const struct command command_stop = {
     .name = "stop",
-    .synopsis = "--all | PEER [--kill] | SESSION [--kill]",
+    .synopsis = "--all | PEER|SESSION [--interrupt | --kill]",
     .summary = "keep rouse from waking a session, or from acting at all",
     .help = "rouse leaves that session, or each of that peer's, alone until you prompt it or wake\n"
-            "it by name. With --kill it also ends the session and its child processes. --all is\n"
-            "the emergency stop: it pauses every wake and reap until `rouse queue resume`, even\n"
-            "if the config is broken or the disk is full.\n"
+            "it by name. --interrupt also ends its turn, but never answers a prompt or loses a\n"
+            "draft. --kill ends the session and its child processes. --all is the emergency stop:\n"
+            "it pauses every wake and reap until `rouse queue resume`, even if the config is\n"
+            "broken or the disk is full.\n"
             "\n"
             "Examples:\n"
             "  rouse stop --all\n"
+            "  rouse stop api --interrupt\n"
             "  rouse stop f846dc0b --kill\n",
     .options = (const struct option_spec[]){{"all", NULL, "pause everything"},
+                                            {"interrupt", NULL, "also end its turn"},
                                             {"kill", NULL, "also end the session"},
                                             {0}},
     .max_words = 1,
@@ -287,14 +293,20 @@ const struct command command_answer = {
     .run = run_answer,
 };
 
-static bool run_say(struct context *ctx, const struct arguments *args, struct error *err)
+static bool give_prompt(struct context *ctx, enum lever lever, const struct arguments *args,
+                        struct error *err)
 {
     struct strings words = {args->words.items + 1, args->words.count - 1};
     return give_order(ctx,
-                      (struct order){.lever = LEVER_SAY,
+                      (struct order){.lever = lever,
                                      .target = first_word(args),
                                      .text = strings_join(ctx->arena, words, " ")},
                       err);
+}
+
+static bool run_say(struct context *ctx, const struct arguments *args, struct error *err)
+{
+    return give_prompt(ctx, LEVER_SAY, args, err);
 }
 
 const struct command command_say = {
@@ -310,6 +322,27 @@ const struct command command_say = {
     .min_words = 2,
     .max_words = SIZE_MAX,
     .run = run_say,
+};
+
+static bool run_new(struct context *ctx, const struct arguments *args, struct error *err)
+{
+    return give_prompt(ctx, LEVER_NEW, args, err);
+}
+
+const struct command command_new = {
+    .name = "new",
+    .synopsis = "PEER TEXT",
+    .summary = "start a new session in a watched folder, in tmux",
+    .help =
+        "Runs the peer's `command`, or else the client that was last used there with no flags,\n"
+        "and gives it TEXT as its first prompt. Behind a usage limit it waits for the reset.\n"
+        "`rouse queue` shows what waits, and `rouse queue cancel` takes it back.\n"
+        "\n"
+        "Examples:\n"
+        "  rouse new api 'Find out why the login test is flaky.'\n",
+    .min_words = 2,
+    .max_words = SIZE_MAX,
+    .run = run_new,
 };
 
 static const struct option_spec account_options[] = {

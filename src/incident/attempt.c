@@ -8,7 +8,9 @@ const char *const act_names[] = {
     [ACT_GOAL_WAKE] = "goal",
     [ACT_LAUNCH] = "launch",
     [ACT_REOPEN] = "open",
+    [ACT_NEW] = "new",
     [ACT_INTERRUPT] = "interrupt",
+    [ACT_STOP_TURN] = "stop-turn",
     [ACT_COMPACT] = "compact",
     [ACT_SAY] = "say",
     [ACT_ANSWER] = "answer",
@@ -86,7 +88,7 @@ bool act_wakes(enum act act)
 
 bool act_starts(enum act act)
 {
-    return act == ACT_LAUNCH || act == ACT_REOPEN;
+    return act == ACT_LAUNCH || act == ACT_REOPEN || act == ACT_NEW;
 }
 
 bool act_ends(enum act act)

@@ -10,7 +10,9 @@ enum act {
     ACT_GOAL_WAKE, /* the same for a stalled goal, by the client's command */
     ACT_LAUNCH,    /* a restart, with that line */
     ACT_REOPEN,    /* a restart with no prompt */
-    ACT_INTERRUPT,
+    ACT_NEW,       /* a session that was not there before, with a prompt of the owner's */
+    ACT_INTERRUPT, /* to make way for a wake */
+    ACT_STOP_TURN, /* the same with nothing to follow: rouse stop --interrupt */
     ACT_COMPACT,
     ACT_SAY,
     ACT_ANSWER,
@@ -31,7 +33,7 @@ bool act_ends(enum act act);
 
 /* The same three, for SQL. */
 #define WAKING_ACTS "('nudge', 'goal', 'launch')"
-#define STARTING_ACTS "('launch', 'open')"
+#define STARTING_ACTS "('launch', 'open', 'new')"
 #define ENDING_ACTS "('reap', 'shed', 'kill')"
 
 enum outcome {

@@ -23,6 +23,7 @@ const char *const guard_names[] = {
     [GUARD_NOT_DUE] = "not-due",
     [GUARD_WORK_FIRST] = "work-first",
     [GUARD_NOT_RUNNING] = "not-running",
+    [GUARD_NO_TURN] = "no-turn",
     [GUARD_RUNNING] = "running",
     [GUARD_OPENING] = "opening",
     [GUARD_REOPENED] = "reopened",

@@ -31,6 +31,7 @@ enum guard {
     GUARD_NOT_DUE,
     GUARD_WORK_FIRST,
     GUARD_NOT_RUNNING,
+    GUARD_NO_TURN,
 
     /* Whether it may be started. */
     GUARD_RUNNING,

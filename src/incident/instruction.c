@@ -11,7 +11,7 @@
 #define ANSWER_EXPIRY_MS (10 * MINUTE_MS)
 #define SAY_EXPIRY_MS (8 * DAY_MS)
 
-const char *const instruction_kind_names[] = {"answer", "say", NULL};
+const char *const instruction_kind_names[] = {"answer", "say", "new", NULL};
 
 const char *const fate_names[] = {
     [FATE_WAITING] = "waiting",         [FATE_SENT] = "sent",
@@ -26,6 +26,7 @@ static const struct field fields[] = {
     FIELD(struct instruction, id),
     ENUM_FIELD(struct instruction, kind, instruction_kind_names),
     FIELD(struct instruction, session_id),
+    RECORD_FIELD(struct instruction, newcomer, &newcomer_shape),
     RECORD_FIELD(struct instruction, asker, &asker_shape),
     FIELD(struct instruction, prompt_id),
     RECORD_FIELD(struct instruction, asking, &asking_shape),
@@ -60,8 +61,18 @@ struct instructions instructions_where(const struct context *ctx, struct sql whe
 
 const char *instruction_label(struct arena *arena, const struct instruction *instruction)
 {
-    return text_format(arena, "%c%lld", *instruction_kind_names[instruction->kind],
+    return text_format(arena, "%c%lld", instruction->kind == INSTRUCTION_ANSWER ? 'a' : 's',
                        (long long)instruction->id);
+}
+
+struct session *session_or_newcomer(const struct context *ctx, struct arena *arena, const char *id)
+{
+    struct session *stored = session_load(ctx->db, arena, id);
+    const struct instruction *it =
+        stored ? NULL
+               : table_find(ctx->db, arena, &instruction_table,
+                            SQL("WHERE session_id = ? AND kind = 'new' AND fate != 'said'", id));
+    return it ? newcomer_session(ctx, arena, &it->newcomer, id) : stored;
 }
 
 const char *instruction_line(struct arena *arena, const struct instruction *say)
@@ -72,7 +83,7 @@ const char *instruction_line(struct arena *arena, const struct instruction *say)
 bool instruction_has_expired(const struct instruction *it, int64_t now)
 {
     return llabs(now - it->created_ms) >=
-           (it->kind == INSTRUCTION_SAY ? SAY_EXPIRY_MS : ANSWER_EXPIRY_MS);
+           (it->kind == INSTRUCTION_ANSWER ? ANSWER_EXPIRY_MS : SAY_EXPIRY_MS);
 }
 
 struct instruction *instruction_answering(const struct context *ctx, const char *session_id,
@@ -88,10 +99,14 @@ static void save(const struct context *ctx, struct instruction *it)
 {
     struct arena *arena = ctx->arena;
     const struct session *session = session_load(ctx->db, arena, it->session_id);
+    static const enum event_kind events[] = {
+        [INSTRUCTION_ANSWER] = EV_ANSWER, [INSTRUCTION_SAY] = EV_SAY, [INSTRUCTION_NEW] = EV_NEW};
     bool is_answer = it->kind == INSTRUCTION_ANSWER;
     table_save(ctx->db, &instruction_table, it);
-    event_write(ctx->db, ctx->now, is_answer ? EV_ANSWER : EV_SAY,
-                keys_join(arena, session ? session_keys(arena, session) : NO_KEYS,
+    event_write(ctx->db, ctx->now, events[it->kind],
+                keys_join(arena,
+                          session ? session_keys(arena, session)
+                                  : KEYS(KEY("personality", it->newcomer.personality)),
                           KEYS(KEY("id", instruction_label(arena, it)),
                                KEY("status", fate_names[it->fate]), KEY("prompt", it->prompt_id),
                                KEY("answer", is_answer ? answer_kind_names[it->answer.kind] : NULL),
@@ -104,7 +119,9 @@ struct instruction *instruction_add(const struct context *ctx, struct instructio
 {
     struct instruction *it = arena_copy(ctx->arena, &given, sizeof given);
     it->prompt_id = it->asking.id;
-    it->token = it->kind == INSTRUCTION_SAY ? random_hex(ctx->arena, TOKEN_DIGITS) : NULL;
+    it->token = it->kind == INSTRUCTION_ANSWER ? NULL : random_hex(ctx->arena, TOKEN_DIGITS);
+    if (it->kind == INSTRUCTION_NEW)
+        it->session_id = text_format(ctx->arena, "new-%s", it->token);
     it->created_ms = ctx->now;
     db_begin(ctx->db);
     save(ctx, it);

@@ -1,15 +1,16 @@
 /*
- * An instruction: the owner's answer to one prompt, or a prompt of their own to say. It is stored
- * first, and wake/instruct.h asks for its attempts. Only the client's own record says that it is
- * done.
+ * An instruction: the owner's answer to one prompt, or a prompt of their own, to say or to start a
+ * new session with. It is stored first, and wake/instruct.h asks for its attempts. Only the
+ * client's own record says that it is done.
  */
 #pragma once
 
 #include "incident/failure.h"
 #include "session/context.h"
+#include "session/newcomer.h"
 #include "session/session.h"
 
-enum instruction_kind { INSTRUCTION_ANSWER, INSTRUCTION_SAY };
+enum instruction_kind { INSTRUCTION_ANSWER, INSTRUCTION_SAY, INSTRUCTION_NEW };
 extern const char *const instruction_kind_names[];
 
 enum fate {
@@ -34,13 +35,14 @@ bool fate_is_done(enum fate fate);
 struct instruction {
     int64_t id; /* shown as "a" or "s", and the number */
     enum instruction_kind kind;
-    const char *session_id;
+    const char *session_id; /* for a newcomer a made-up one, until its client has given it one */
+    struct newcomer newcomer;
     struct asker asker;
     const char *prompt_id; /* of an answer: asking.id */
     struct asking asking;
     struct answer answer;
-    const char *text;  /* of a say; it loses its secrets when it is final */
-    const char *token; /* ends the line of a say */
+    const char *text;  /* of a prompt; it loses its secrets when it is final */
+    const char *token; /* ends its line */
     enum fate fate;
     struct failure failure; /* what it waits for, or why it came to nothing */
     bool withdrawn;         /* by `rouse stop`, while an attempt was under way: there is no other */
@@ -67,7 +69,10 @@ struct instruction *instruction_answering(const struct context *ctx, const char 
 
 const char *instruction_label(struct arena *arena, const struct instruction *instruction);
 
-/* What is typed for a say. */
+/* The stored session of that id, or else what stands for a newcomer; NULL if there is neither. */
+struct session *session_or_newcomer(const struct context *ctx, struct arena *arena, const char *id);
+
+/* The prompt as the client gets it. It cannot be taken for a flag, a subcommand or a command. */
 const char *instruction_line(struct arena *arena, const struct instruction *say);
 
 /* An answer is the owner's word of the moment. A say may have to outlast a weekly limit. */
@@ -75,7 +80,8 @@ bool instruction_has_expired(const struct instruction *it, int64_t now);
 
 /* The functions below write the change and its event, in a transaction that they leave open. */
 
-/* `given` has its kind, session and asker, and its asking and answer or its text. */
+/* `given` has its kind, its session or newcomer, its asker, and its asking and answer or its text.
+ */
 struct instruction *instruction_add(const struct context *ctx, struct instruction given);
 
 /* Returns false, changing nothing, if the stored fate is no longer the one in `it`. */

@@ -11,7 +11,8 @@ bool attempt_is_overdue(const struct attempt *attempt, struct naps naps, int64_t
         [ACT_LAUNCH] = 2 * MINUTE_MS,    [ACT_REOPEN] = 2 * MINUTE_MS,
         [ACT_INTERRUPT] = 2 * MINUTE_MS, [ACT_COMPACT] = 15 * MINUTE_MS,
         [ACT_SAY] = KEY_PATIENCE_MS,     [ACT_ANSWER] = KEY_PATIENCE_MS,
-        [ACT_GOAL] = KEY_PATIENCE_MS,
+        [ACT_GOAL] = KEY_PATIENCE_MS,    [ACT_STOP_TURN] = KEY_PATIENCE_MS,
+        [ACT_NEW] = MINUTE_MS,
     };
     return !patience_ms[attempt->act] ||
            now >= awake_for(naps, attempt->started_ms, patience_ms[attempt->act]);

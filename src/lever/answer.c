@@ -134,7 +134,7 @@ bool lever_answer(struct context *ctx, const struct order *order, struct error *
     const struct instruction *it = store_answer(ctx, order, session, err);
     if (!it)
         return false;
-    bool ok = instruction_see_through(ctx, order, session, it, err);
+    bool ok = instruction_see_through(ctx, order, it, err);
     reply_next_question(ctx, order, session);
     return ok;
 }

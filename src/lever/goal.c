@@ -1,11 +1,7 @@
 /* Changing a goal's status, and reading back what the client's store shows. */
 #include "act/act.h"
-#include "act/settle.h"
 #include "lever/parts.h"
 #include "words/failure.h"
-
-#define EFFECT_WAIT_MS (4 * SECOND_MS)
-enum { POLL_MS = 100 };
 
 struct goal_change {
     const char *from, *to; /* the client's statuses. With no goal: NULL before, "none" after */
@@ -17,16 +13,10 @@ static bool await_effect(struct actor *actor, const struct attempt *attempt,
 {
     const struct context *ctx = actor->ctx;
     const char *id = attempt->session_id;
-    int64_t deadline = deadline_in(ctx->dry_run ? 0 : EFFECT_WAIT_MS);
     struct observation seen;
-    do {
-        clock_sleep(POLL_MS);
-        actor_recount(actor, false);
-        if (!acts_settle(actor, id, err))
-            return false;
-        attempt = attempt_load(ctx->db, ctx->arena, attempt->id);
-    } while (attempt && attempt->outcome == OUTCOME_PENDING && deadline_left(deadline) > 0);
-    change->changed = attempt && attempt->outcome == OUTCOME_DONE;
+    if (!await_outcome(actor, &attempt, err))
+        return false;
+    change->changed = attempt->outcome == OUTCOME_DONE;
     if (change->changed && observe_stored(ctx, ctx->arena, actor_census(actor), id, &seen))
         change->to = seen.goal ? goal_status_names[seen.goal->status] : "none";
     return db_ok(ctx->db, err);

@@ -1,4 +1,4 @@
-/* What an answer and a say share, once they are stored. */
+/* What all instructions share, once they are stored. */
 #include "act/settle.h"
 #include "lever/parts.h"
 #include "wake/instruct.h"
@@ -8,7 +8,8 @@
 
 #define RECORD_WAIT_MS (6 * SECOND_MS)
 #define STEP_TIME_MS (10 * SECOND_MS)
-enum { POLL_MS = 100 };
+#define START_WAIT_MS (15 * SECOND_MS)
+enum { POLL_MS = 100, SWEEP_EVERY_MS = 400 };
 
 bool text_fits(const char *text, size_t max_bytes, struct error *err)
 {
@@ -30,27 +31,29 @@ static bool step(struct context *ctx, const char *session_id, int64_t id, struct
 }
 
 bool instruction_see_through(struct context *ctx, const struct order *order,
-                             const struct session *session, const struct instruction *it,
-                             struct error *err)
+                             const struct instruction *it, struct error *err)
 {
     int64_t id = it->id;
+    bool starts = it->kind == INSTRUCTION_NEW;
     if (!db_commit(ctx->db, err))
         return false;
     if (order->instruction_id)
         *order->instruction_id = id;
-    for (int64_t deadline = 0; !order->store_only; clock_sleep(POLL_MS)) {
-        if (!step(ctx, session->id, id, err))
+    for (int64_t deadline = 0; !order->store_only; clock_sleep(starts ? SWEEP_EVERY_MS : POLL_MS)) {
+        /* Only a sweep finds the session that a newcomer has become. */
+        if ((starts && deadline && !sweep_now(ctx, err)) || !step(ctx, it->session_id, id, err))
             return false;
         it = instruction_load(ctx->db, ctx->arena, id);
         if (!it)
             return db_ok(ctx->db, err);
-        deadline = deadline ? deadline : deadline_in(RECORD_WAIT_MS);
+        deadline = deadline ? deadline : deadline_in(starts ? START_WAIT_MS : RECORD_WAIT_MS);
         if (it->fate != FATE_SENT || ctx->dry_run || deadline_left(deadline) == 0)
             break;
     }
-    order_reply(order, "%s %s: %s", instruction_label(ctx->arena, it), session_name(ctx, session),
-                ctx->dry_run && it->fate == FATE_SENT ? "would be sent"
-                                                      : instruction_words(ctx, it));
+    order_reply(order, "%s %s: %s", instruction_label(ctx->arena, it), instruction_subject(ctx, it),
+                ctx->dry_run && it->fate == FATE_SENT
+                    ? (starts ? "would be started" : "would be sent")
+                    : instruction_words(ctx, it));
     if (it->fate == FATE_DENIED && it->answer.text && !it->asking.takes_reason)
         order_reply(order,
                     "Its dialog has no place for your text, which follows as its next prompt.");

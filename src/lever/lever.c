@@ -12,6 +12,8 @@
 #include <stdlib.h>
 
 #define SWEEP_TIME_MS (10 * SECOND_MS)
+#define EFFECT_WAIT_MS (4 * SECOND_MS)
+enum { POLL_MS = 100 };
 
 static const struct {
     lever_function *pull;
@@ -24,7 +26,7 @@ static const struct {
     [LEVER_UNWATCH] = {lever_unwatch, false}, [LEVER_GOAL] = {lever_goal, false},
     [LEVER_SHED] = {lever_shed, true},        [LEVER_ANSWER] = {lever_answer, false},
     [LEVER_SAY] = {lever_say, true},          [LEVER_MIGRATE] = {lever_migrate, false},
-    [LEVER_RESTORE] = {lever_restore, true},
+    [LEVER_RESTORE] = {lever_restore, true},  [LEVER_NEW] = {lever_new, false},
 };
 
 void order_reply(const struct order *order, const char *format, ...)
@@ -59,6 +61,21 @@ bool sweep_now(struct context *ctx, struct error *err)
     return ok;
 }
 
+bool await_outcome(struct actor *actor, const struct attempt **attempt, struct error *err)
+{
+    const struct context *ctx = actor->ctx;
+    int64_t deadline = deadline_in(ctx->dry_run ? 0 : EFFECT_WAIT_MS);
+    do {
+        clock_sleep(POLL_MS);
+        actor_recount(actor, false);
+        if (!acts_settle(actor, (*attempt)->session_id, err))
+            return false;
+        const struct attempt *stored = attempt_load(ctx->db, ctx->arena, (*attempt)->id);
+        *attempt = stored ? stored : *attempt;
+    } while ((*attempt)->outcome == OUTCOME_PENDING && deadline_left(deadline) > 0);
+    return db_ok(ctx->db, err);
+}
+
 bool sessions_meant(const struct context *ctx, const char *name, struct strings *ids,
                     struct error *err)
 {
@@ -81,7 +98,9 @@ bool lever_pull(struct context *ctx, const struct order *order, struct error *er
 {
     struct lock lock = {0};
     enum guard refusal = remote_guard(&ctx->config, order->by);
-    if (refusal && (order->lever == LEVER_ANSWER || order->lever == LEVER_SAY))
+    bool instructs =
+        order->lever == LEVER_ANSWER || order->lever == LEVER_SAY || order->lever == LEVER_NEW;
+    if (refusal && instructs)
         return fail(err, EX_REFUSED, "%s", guard_words(refusal));
     ctx->by = order->by;
     bool ok = (!levers[order->lever].sweeps || sweep_first(ctx, &lock, err)) &&

@@ -21,6 +21,7 @@ enum lever {
     LEVER_GOAL,    /* target: a peer or session */
     LEVER_ANSWER,  /* target: a peer or session */
     LEVER_SAY,     /* target: a session */
+    LEVER_NEW,     /* target: as for newcomer_choose */
     LEVER_SHED,    /* target: a peer or session; NULL for all */
     LEVER_MIGRATE
 };
@@ -31,12 +32,13 @@ struct order {
     const char *target;
     bool in_tick;           /* the caller holds locks/resume-tick */
     bool kill;              /* LEVER_STOP */
-    bool interrupt;         /* LEVER_WAKE with a target: end its open turn first */
+    bool interrupt;         /* LEVER_STOP, and LEVER_WAKE with a target: end its open turn */
     enum goal_verb verb;    /* LEVER_GOAL */
     const char *account;    /* LEVER_SHED and LEVER_MIGRATE; may be NULL */
     struct strings command; /* LEVER_MIGRATE */
 
-    /* LEVER_ANSWER and LEVER_SAY, which store an instruction (incident/instruction.h). */
+    /* LEVER_ANSWER, LEVER_SAY and LEVER_NEW, which store an instruction (incident/instruction.h).
+     */
     struct strings words;  /* of an answer, as for answer_parse */
     const char *text;      /* may be NULL for an answer */
     const char *prompt_id; /* the asking.id that was shown; NULL for the last sweep's */

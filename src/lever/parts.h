@@ -1,6 +1,7 @@
 /* What the files of this folder share. Each lever_ function is one row of the table in lever.c. */
 #pragma once
 
+#include "act/actor.h"
 #include "incident/entry.h"
 #include "incident/instruction.h"
 #include "lever/lever.h"
@@ -14,6 +15,9 @@ bool sweep_first(struct context *ctx, struct lock *lock, struct error *err);
 
 /* The same, but it releases the lock itself. */
 bool sweep_now(struct context *ctx, struct error *err);
+
+/* Gives the client a few seconds to show its effect, and brings *attempt up to date. */
+bool await_outcome(struct actor *actor, const struct attempt **attempt, struct error *err);
 
 /* The current sessions of a peer, or else the one session that the name means. */
 bool sessions_meant(const struct context *ctx, const char *name, struct strings *ids,
@@ -34,8 +38,12 @@ struct entry *wake_one(const struct context *ctx, const struct session *session,
 /* The owner is trying again, so an earlier act that failed needs them no more. In a transaction. */
 void pass_failure(const struct context *ctx, const struct session *session);
 
+/* interrupt.c: ends its turn, if it has one open. No transaction may be. */
+bool stop_turn(const struct context *ctx, const struct session *session, bool *was_open,
+               struct error *err);
+
 /* answer.c and say.c */
-lever_function lever_answer, lever_say;
+lever_function lever_answer, lever_say, lever_new;
 
 /* instruction.c */
 
@@ -45,8 +53,7 @@ bool text_fits(const char *text, size_t max_bytes, struct error *err);
 /* Commits a new one, carries it out if it can go now, waits a little for its record, and replies.
  */
 bool instruction_see_through(struct context *ctx, const struct order *order,
-                             const struct session *session, const struct instruction *it,
-                             struct error *err);
+                             const struct instruction *it, struct error *err);
 
 /* LEVER_CANCEL of one. */
 bool instruction_cancel(const struct context *ctx, const struct order *order, struct error *err);

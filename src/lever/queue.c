@@ -105,7 +105,15 @@ static bool stop_one(const struct context *ctx, const struct order *order, const
                     ctx->dry_run ? "would be ended" : "ended");
         return true;
     }
-    order_reply(order, "%s: rouse leaves it alone until you prompt it, or wake it by name", title);
+    bool interrupted = false;
+    if (order->interrupt && session->alive && !stop_turn(ctx, session, &interrupted, err))
+        return fail(err, err->status, "%s. rouse leaves it alone",
+                    text_copy(ctx->arena, err->message));
+    const char *turn = !interrupted   ? "it had no turn open; "
+                       : ctx->dry_run ? "would be interrupted; "
+                                      : "interrupted; ";
+    order_reply(order, "%s: %srouse leaves it alone until you prompt it, or wake it by name", title,
+                order->interrupt ? turn : "");
     return in_time || refuse(ctx, entry, TOO_LATE, err);
 }
 
@@ -157,7 +165,7 @@ bool lever_unwatch(struct context *ctx, const struct order *order, struct error 
     }
     struct instructions given = instructions_where(ctx, SQL("WHERE finished_ms = 0"));
     LIST_EACH (it, given) {
-        const struct session *session = session_load(ctx->db, ctx->arena, it->session_id);
+        const struct session *session = session_or_newcomer(ctx, ctx->arena, it->session_id);
         if (session && path_within(text_or(session->cwd, ""), order->target) &&
             !peer_of(ctx->arena, &ctx->config, session->cwd))
             instructions_withdraw(ctx, it->session_id);

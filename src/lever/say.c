@@ -1,4 +1,4 @@
-/* Giving a session a prompt of the owner's. */
+/* Giving a prompt of the owner's to a session, or to a new one. */
 #include "lever/parts.h"
 #include "words/gap.h"
 
@@ -54,5 +54,30 @@ bool lever_say(struct context *ctx, const struct order *order, struct error *err
         order_reply(order, "%s: " AS_PEERS_WORDS ".", session_name(ctx, session));
     set_stop(ctx, session, false);
     pass_failure(ctx, session);
-    return instruction_see_through(ctx, order, session, it, err);
+    return instruction_see_through(ctx, order, it, err);
+}
+
+static void reply_window(const struct context *ctx, const struct order *order, int64_t id)
+{
+    const struct attempt *start = attempt_where(
+        ctx->db, ctx->arena, SQL("WHERE instruction_id = ? AND act = 'new' ORDER BY id DESC", id));
+    if (start && start->start.pane.socket && process_exists(start->start.process))
+        order_reply(order, "To attach: %s", pane_show_command(ctx->arena, &start->start.pane));
+}
+
+bool lever_new(struct context *ctx, const struct order *order, struct error *err)
+{
+    struct instruction given = {.kind = INSTRUCTION_NEW,
+                                .asker = order->by,
+                                .text = typable(ctx->arena, text_or(order->text, ""))};
+    if (!*given.text)
+        return fail(err, EX_REFUSED, "a new session needs a prompt");
+    if (!text_fits(given.text, SAY_BYTES_MAX, err) ||
+        (!order->store_only && !sweep_now(ctx, err)) ||
+        !newcomer_choose(ctx, order->target, &given.newcomer, err))
+        return false;
+    const struct instruction *it = instruction_add(ctx, given);
+    bool ok = instruction_see_through(ctx, order, it, err);
+    reply_window(ctx, order, it->id);
+    return ok;
 }

@@ -349,6 +349,20 @@ static void add_once(const struct context *ctx, struct own_news_list *list, stru
         add_own(ctx, list, news, kind, NULL);
 }
 
+/* What `rouse new` could not wait to see. A chat hears of its own in a reply. */
+static void find_newcomers(const struct context *ctx, struct own_news_list *list)
+{
+    struct instructions ended = instructions_where(
+        ctx,
+        SQL("WHERE finished_ms > max(?, 0) AND kind = 'new' AND NOT told AND fate != 'cancelled'",
+            ctx->now - DAY_MS));
+    LIST_EACH (it, ended) {
+        struct own_news news = {.note = note_of_newcomer(ctx, it), .loud = !fate_is_done(it->fate)};
+        if (!asker_is_remote(it->asker) || it->failure.guard == GUARD_UNPAIRED)
+            add_once(ctx, list, news, EV_NEW, "newcomer", it->id, NULL);
+    }
+}
+
 struct own_news_list own_news_find(const struct context *ctx)
 {
     struct own_news_list list = {0};
@@ -364,6 +378,7 @@ struct own_news_list own_news_find(const struct context *ctx)
                  (struct own_news){.note = note_of_breaker(ctx, control.breaker_until_ms)},
                  EV_BREAKER_OPENED, "breaker", control.breaker_until_ms, NULL);
     find_faults(ctx, &list, &hush);
+    find_newcomers(ctx, &list);
     return list;
 }
 

@@ -259,6 +259,8 @@ struct start_plan {
     bool line_follows; /* it takes no prompt, so that is sent once the session is open */
 };
 
+enum { REPLY_TAIL_BYTES = 16 * 1024 * 1024 };
+
 /* Reading a client's window, and finishing a paste in it. */
 struct runtime_screen {
     enum screen (*read)(struct arena *, const struct pane_view *);
@@ -303,6 +305,7 @@ struct runtime {
     const char *transcripts;     /* the folder in a root that holds its conversations */
     const struct format *format; /* NULL unless it reads with runtime/jsonl.h */
     const char *unguarded_modes; /* patterns of the permission modes in which nothing is asked */
+    const char *prompt_flag;     /* the word before the first prompt on its command line */
     bool compacts;               /* a full context stays so until it is told to make room */
     /* Ctrl+C pauses a goal, and takes back a prompt whose turn has shown no output yet. */
     bool interrupt_loses_work;
@@ -327,6 +330,8 @@ struct runtime {
      */
     bool (*read)(struct arena *, const char *path, struct transcript *, struct refusals *met,
                  struct error *);
+    /* The model's latest words, whole and with any secrets; "" if it has none near its end. */
+    const char *(*read_reply)(struct arena *, const char *path, struct error *);
 
     /* Find. None runs a child process. find_live appends, and fails rather than miss a holder. */
     bool (*find_live)(struct arena *, const struct live_query *, struct lives *, struct error *);

@@ -98,8 +98,7 @@ struct finish *finish_of(const struct context *ctx, struct arena *arena,
     }
     finish.resumed =
         finish.work.woken &&
-        !db_int(ctx->db, SQL("SELECT 1 FROM instructions WHERE session_id = ? AND token = ?",
-                             session->id, transcript->token));
+        !db_int(ctx->db, SQL("SELECT 1 FROM instructions WHERE token = ?", transcript->token));
     bool much =
         finish.work.woken || work_length_ms(&finish.work) >= ctx->config.notices.finished_ms;
     return much ? arena_copy(arena, &finish, sizeof finish) : NULL;

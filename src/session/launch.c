@@ -154,7 +154,8 @@ static struct gap recipe_gap(const struct session *session)
     if (recipe->sandbox)
         return gap_about(GAP_SANDBOX, recipe->sandbox);
     /* It ran in a container, or between two ticks, or ended under a release that did not look. */
-    if (!(recipe->recorded && recipe->started_ms) && session_ran_unguarded(session))
+    bool start_was_seen = recipe->recorded && recipe->started_ms;
+    if (!start_was_seen && !session->is_newcomer && session_ran_unguarded(session))
         return gap_of(GAP_START_UNSEEN);
     if (recipe->earlier_gap)
         return gap_about(GAP_AS_RECORDED, recipe->earlier_gap);
@@ -204,6 +205,10 @@ static void plan_command(struct arena *arena, const struct launch_request *reque
     LIST_ADD(arena, &plan->argv, executable);
     for (size_t i = 1; i < command.count; i++)
         LIST_ADD(arena, &plan->argv, command.items[i]);
+    if (session->is_newcomer) {
+        strings_extend(arena, &plan->argv, STRINGS(arena, runtime->prompt_flag, request->prompt));
+        return;
+    }
     struct child client = {
         .argv = plan->argv, .env = plan->environment, .timeout_ms = CLIENT_ANSWER_MS};
     struct resumption resumption = session_resumption(session);

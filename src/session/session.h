@@ -63,6 +63,7 @@ struct session {
     struct title title;       /* see session/name.h */
     struct checkout checkout; /* as it was when the session last wrote */
     bool job;
+    bool is_newcomer; /* it is yet to be started, and is not stored: session/newcomer.h */
     enum session_state state;
     int64_t state_ms;
     int64_t written_ms; /* the transcript's mtime */

@@ -55,6 +55,7 @@ const char *const event_names[] = {
     [EV_GOAL_STEERED] = "goal-steered",
     [EV_ANSWER] = "answer",
     [EV_SAY] = "say",
+    [EV_NEW] = "new",
     [EV_CHAT_ORDER] = "chat-order",
     [EV_CHAT_IGNORED] = "chat-ignored",
     [EV_PAIRED] = "paired",

@@ -65,6 +65,7 @@ enum event_kind {
     EV_GOAL_STEERED,
     EV_ANSWER,
     EV_SAY,
+    EV_NEW,
     EV_CHAT_ORDER,
     EV_CHAT_IGNORED,
     EV_PAIRED,

@@ -32,7 +32,7 @@ static const char *answer_text(struct arena *arena, const struct instruction *it
 const char *instruction_gist(const struct context *ctx, const struct instruction *it)
 {
     struct arena *arena = ctx->arena;
-    const char *text = it->kind == INSTRUCTION_SAY ? it->text : answer_text(arena, it);
+    const char *text = it->kind == INSTRUCTION_ANSWER ? answer_text(arena, it) : it->text;
     return text_clip(arena, text_one_line(arena, secrets_remove(arena, text, (struct strings){0})),
                      GIST_BYTES);
 }

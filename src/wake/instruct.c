@@ -2,8 +2,9 @@
 
 #include "act/act.h"
 
-#define FAILED_UNTOLD \
-    "finished_ms > max(?, 0) AND NOT told AND fate IN ('gone', 'not-applied', 'unconfirmed')"
+#define FAILED_UNTOLD                                            \
+    "finished_ms > max(?, 0) AND NOT told AND kind != 'new' AND" \
+    " fate IN ('gone', 'not-applied', 'unconfirmed')"
 
 static void change(const struct context *ctx, struct instruction *it, enum fate fate,
                    struct failure why)
@@ -58,7 +59,7 @@ static enum fate fate_without_rouse(struct arena *arena, const struct subject *s
 {
     const struct instruction *it = subject->instruction;
     const struct session *session = &subject->seen.session;
-    if (it->kind == INSTRUCTION_SAY)
+    if (it->kind != INSTRUCTION_ANSWER)
         return text_equal(session->transcript.token, it->token) ? FATE_SAID : FATE_WAITING;
     return runtime_of(session->runtime)->read_closure(arena, session->path, &it->asking).how
                ? FATE_AT_TERMINAL
@@ -82,7 +83,11 @@ static bool reopen(struct actor *actor, struct subject *subject, struct error *e
 static bool advance(struct actor *actor, struct instruction *stale, struct error *err)
 {
     const struct context *ctx = actor->ctx;
-    struct act_request request = {.act = stale->kind == INSTRUCTION_SAY ? ACT_SAY : ACT_ANSWER};
+    static const enum act acts[] = {[INSTRUCTION_ANSWER] = ACT_ANSWER,
+                                    [INSTRUCTION_SAY] = ACT_SAY,
+                                    [INSTRUCTION_NEW] = ACT_NEW};
+    struct act_request request = {.act = acts[stale->kind]};
+    request.token = request.act == ACT_NEW ? random_hex(ctx->arena, TOKEN_DIGITS) : NULL;
     struct subject subject;
     struct act_result result;
     if (!actor_look(actor, ctx->arena, (struct purpose){stale->session_id, 0, stale->id},

@@ -1,6 +1,7 @@
 #include "words/failure.h"
 
 #include "base/clock.h"
+#include "session/name.h"
 #include "words/gap.h"
 
 /* Any other is whatever a provider chose to write. */
@@ -121,6 +122,37 @@ const char *failure_words(const struct context *ctx, const struct failure *failu
                        cause ? "; " : "", shown);
 }
 
+static const char *newcomer_words(const struct context *ctx, const struct instruction *it)
+{
+    static const char *const words[] = {
+        [FATE_WAITING] = "waiting to start",
+        [FATE_SENT] = "starting",
+        [FATE_SAID] = "started",
+        [FATE_GONE] = "not started",
+        [FATE_NOT_APPLIED] = "not started",
+        [FATE_UNCONFIRMED] = "held up, with its window open",
+        [FATE_CANCELLED] = "cancelled by you",
+    };
+    const struct failure *failure = &it->failure;
+    const char *why =
+        failure->guard == GUARD_NOT_DUE
+            ? text_format(ctx->arena, "its account is at a limit until %s",
+                          clock_format_local(ctx->arena, failure->until_ms, ctx->now))
+            : text_or(gap_words(ctx->arena, failure->gap), failure_words(ctx, failure));
+    return with_problem(ctx->arena, words[it->fate], why);
+}
+
+const char *instruction_subject(const struct context *ctx, const struct instruction *it)
+{
+    const struct newcomer *newcomer = &it->newcomer;
+    return session_name_of(ctx, it->session_id,
+                           it->kind == INSTRUCTION_NEW
+                               ? text_format(ctx->arena, "%s (a new %s session)",
+                                             text_one_line(ctx->arena, newcomer->personality),
+                                             runtime_names[newcomer->runtime])
+                               : "The session");
+}
+
 const char *instruction_words(const struct context *ctx, const struct instruction *it)
 {
     static const char *const words[] = {
@@ -136,6 +168,8 @@ const char *instruction_words(const struct context *ctx, const struct instructio
         [FATE_UNCONFIRMED] = "sent, but never confirmed",
         [FATE_CANCELLED] = "cancelled by you",
     };
+    if (it->kind == INSTRUCTION_NEW)
+        return newcomer_words(ctx, it);
     if (it->fate == FATE_ALLOWED && it->asking.kind == ASKING_PLAN)
         return "approved";
     const char *state = with_problem(ctx->arena, words[it->fate], failure_words(ctx, &it->failure));

@@ -19,3 +19,6 @@ const char *failure_words(const struct context *ctx, const struct failure *failu
 
 /* "allowed once", "not applied: it is still in the composer", "waiting: it has a prompt open" */
 const char *instruction_words(const struct context *ctx, const struct instruction *it);
+
+/* The name of its session, which may be yet to start. */
+const char *instruction_subject(const struct context *ctx, const struct instruction *it);

@@ -6,8 +6,7 @@ const char *guard_words(enum guard guard)
         [GUARD_NONE] = "nothing holds it",
         [GUARD_WITHDRAWN] = "it is no longer wanted",
         [GUARD_REMOTE_OFF] =
-            ("answering and saying from a chat are off until `rouse arm remote` is "
-             "run on the machine"),
+            ("that is off from a chat until `rouse arm remote` is run on the machine"),
         [GUARD_UNPAIRED] = "whoever gave it is no longer paired",
         [GUARD_CLEARED] = "its conversation was cleared or removed",
         [GUARD_PAUSED] = "the queue is paused",
@@ -25,6 +24,7 @@ const char *guard_words(enum guard guard)
         [GUARD_NOT_DUE] = "it cannot go on",
         [GUARD_WORK_FIRST] = "its stopped work is to be resumed first",
         [GUARD_NOT_RUNNING] = "it is not running",
+        [GUARD_NO_TURN] = "it is not at work",
         [GUARD_RUNNING] = "the conversation is already running",
         [GUARD_OPENING] = "a window is being opened for it",
         [GUARD_REOPENED] = "it was restarted, and that did not last",

@@ -1,6 +1,7 @@
 #include "words/note.h"
 
 #include "base/clock.h"
+#include "words/failure.h"
 
 enum { FAULT_MAX_BYTES = 500 };
 
@@ -42,6 +43,14 @@ struct note note_of_breaker(const struct context *ctx, int64_t until_ms)
                 text_format(arena,
                             "Several restarts in a row have failed. rouse starts no more until %s.",
                             clock_format_local(arena, until_ms, ctx->now)),
+                (struct advice){0});
+}
+
+struct note note_of_newcomer(const struct context *ctx, const struct instruction *it)
+{
+    return note(ctx->arena,
+                text_format(ctx->arena, "%s: %s.", instruction_subject(ctx, it),
+                            text_one_line(ctx->arena, instruction_words(ctx, it))),
                 (struct advice){0});
 }
 

@@ -5,7 +5,7 @@
 #include "support/unit.h"
 #include "words/guard.h"
 
-enum { MANUAL_BYTES_MAX = 100000, FIRST_CELL = 2, COLUMNS = 12 };
+enum { MANUAL_BYTES_MAX = 100000, FIRST_CELL = 2, COLUMNS = 14 };
 
 static const char *const headings[ACT_COUNT] = {
     [ACT_WAKE] = "wake",
@@ -22,6 +22,8 @@ static const char *const headings[ACT_COUNT] = {
     [ACT_REAP] = "reap",
     [ACT_SHED] = "shed",
     [ACT_KILL] = "kill",
+    [ACT_STOP_TURN] = "stop",
+    [ACT_NEW] = "new",
 };
 
 /* The rows of the wide table, its heading first, without the rule under that. */
@@ -119,6 +121,8 @@ START_TEST(no_order_passes_what_protects_the_machine_or_a_conversation)
     for (size_t i = 0; i < COUNT_OF(guards); i++) {
         ck_assert(with_closed(ACT_LAUNCH, true, guards[i], guards[i]).ruling);
         ck_assert(with_closed(ACT_REOPEN, true, guards[i], guards[i]).ruling);
+        bool is_a_conversations = guards[i] >= GUARD_RUNNING && guards[i] <= GUARD_UNSEEN;
+        ck_assert(is_a_conversations || with_closed(ACT_NEW, true, guards[i], guards[i]).ruling);
     }
 }
 END_TEST

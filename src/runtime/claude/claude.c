@@ -126,6 +126,7 @@ static struct start_plan plan_start(struct arena *arena, const struct resumption
 const struct runtime claude_runtime = {
     .id = RUNTIME_CLAUDE,
     .program = "claude",
+    .prompt_flag = "--",
     .transcripts = "projects",
     .format = &claude_format,
     .unguarded_modes = "bypassPermissions",
@@ -135,6 +136,7 @@ const struct runtime claude_runtime = {
     .has_changed = jsonl_has_changed,
     .can_read = jsonl_can_read,
     .read = claude_read,
+    .read_reply = claude_read_reply,
     .find_live = find_live,
     .find_stirring = find_stirring,
     .find_exit = find_exit,

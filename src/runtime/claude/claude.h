@@ -103,3 +103,6 @@ const char *claude_root_variable(struct arena *arena, const char *root,
                                  const struct recipe *recipe);
 struct strings claude_resume_arguments(struct arena *arena, const struct resumption *resumption);
 extern const struct flag_rule claude_flags[];
+
+/* reply.c */
+const char *claude_read_reply(struct arena *arena, const char *path, struct error *err);

@@ -1,4 +1,4 @@
-/* Codex's tool calls and proposed plans: those that wait, and how one was closed. */
+/* Codex's replies, tool calls and proposed plans: those that wait, and how one was closed. */
 #include "runtime/codex/codex.h"
 
 #include "base/file.h"
@@ -57,6 +57,36 @@ static const char *message_text(struct arena *arena, struct json_span item)
     JSON_EACH (part, span_parse(arena, span_get(item, "content")))
         LIST_ADD(arena, &parts, text_or(json_text(arena, json_get(part, "text")), ""));
     return strings_join(arena, parts, "");
+}
+
+struct reply_search {
+    struct arena arena;
+    const char *reply;
+};
+
+static bool note_reply(void *state, const struct outline *line, int64_t offset)
+{
+    struct reply_search *search = state;
+    struct json_span item = outline_get(line, "payload");
+    struct arena next = {0};
+    (void)offset;
+    if (!span_is(span_get(item, "type"), "message") ||
+        !span_is(span_get(item, "role"), "assistant"))
+        return true;
+    const char *text = message_text(&next, item);
+    arena_free(*text ? &search->arena : &next);
+    if (*text)
+        *search = (struct reply_search){next, text};
+    return true;
+}
+
+const char *codex_read_reply(struct arena *arena, const char *path, struct error *err)
+{
+    struct reply_search search = {.reply = ""};
+    bool ok = jsonl_scan(path, -REPLY_TAIL_BYTES, note_reply, &search, err);
+    const char *reply = text_copy(arena, search.reply);
+    arena_free(&search.arena);
+    return ok ? reply : NULL;
 }
 
 struct search {

@@ -63,6 +63,7 @@ void codex_read_title(struct arena *arena, const char *root, struct transcript *
  */
 bool codex_add_open_calls(struct arena *arena, const char *path, bool subagent, struct calls *calls,
                           struct error *err);
+const char *codex_read_reply(struct arena *arena, const char *path, struct error *err);
 bool codex_call_has_patch(const struct asking *call);
 struct closure codex_read_closure(struct arena *arena, const char *path,
                                   const struct asking *asking);

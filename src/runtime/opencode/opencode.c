@@ -27,6 +27,7 @@ static struct start_plan plan_start(struct arena *arena, const struct resumption
 const struct runtime opencode_runtime = {
     .id = RUNTIME_OPENCODE,
     .program = "opencode",
+    .prompt_flag = "--prompt",
     .transcripts = "log",
     .unmentioned_if_absent = true,
     /* As installed, each of its agents runs any command, and the database does not record more. */
@@ -37,6 +38,7 @@ const struct runtime opencode_runtime = {
     .has_changed = opencode_has_changed,
     .can_read = opencode_can_read,
     .read = opencode_read,
+    .read_reply = opencode_read_reply,
     .find_live = opencode_find_live,
     .find_stirring = find_stirring,
     .find_exit = find_exit,

@@ -45,6 +45,8 @@ bool opencode_has_changed(const char *path, int64_t modified_ms);
 bool opencode_find_transcript(struct arena *arena, const char *root, const char *id,
                               const char **path, struct error *err);
 
+const char *opencode_read_reply(struct arena *arena, const char *path, struct error *err);
+
 /* A tool call that has not ended. */
 struct opencode_call {
     const char *id, *call_id, *session_id, *tool;

@@ -258,3 +258,22 @@ struct opencode_calls opencode_open_calls(struct arena *arena, struct db *db, co
     add_open_calls(arena, db, id, 0, &calls);
     return calls;
 }
+
+const char *opencode_read_reply(struct arena *arena, const char *path, struct error *err)
+{
+    struct opencode_place place = opencode_place_of(arena, path);
+    struct db *db = opencode_open(arena, place.root, err);
+    if (!db)
+        return NULL;
+    struct strings texts = db_strings(
+        db, arena,
+        SQL("WITH words AS (SELECT id, message_id, json_extract(data, '$.text') AS text FROM part"
+            " WHERE session_id = ?1 AND json_extract(data, '$.type') = 'text' AND text != '')"
+            " SELECT text FROM words WHERE message_id = (SELECT id FROM message WHERE session_id ="
+            " ?1 AND json_extract(data, '$.role') = 'assistant' AND json_extract(data, '$.summary')"
+            " IS NOT 1 AND id IN (SELECT message_id FROM words) ORDER BY time_created DESC, id "
+            "DESC)"
+            " ORDER BY id",
+            place.id));
+    return opencode_close(arena, place.root, db, err) ? strings_join(arena, texts, "\n\n") : NULL;
+}
