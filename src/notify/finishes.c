@@ -40,6 +40,13 @@ static bool waits_its_turn(const struct finish *finish, int64_t now)
            is_within(doubling_wait_ms(AGAIN_WAIT_MS, finish->times), finish->told_ms, now);
 }
 
+/* The question of a short turn is left to them for as long as a prompt is. */
+static bool owner_may_be_chatting(const struct context *ctx, const struct finish *finish)
+{
+    return finish->asks && work_is_slight(&finish->work, &ctx->config) &&
+           is_within(ctx->config.notices.prompt_wait_ms, finish->noted_ms, ctx->now);
+}
+
 struct finish_news_list finish_news_find(const struct context *ctx)
 {
     struct finishes finishes = {0};
@@ -52,9 +59,13 @@ struct finish_news_list finish_news_find(const struct context *ctx)
         /* Its topic is unknown while the config leaves it out. */
         if (!session || (!session->personality && ctx->now - finish->noted_ms < DAY_MS))
             continue;
+        bool only_asks =
+            finish->hushed_ms || (finish->asks && work_is_slight(&finish->work, &ctx->config));
         bool moot = !session->personality || !ctx->config.notices.enabled ||
                     finish_was_seen(finish, session) ||
-                    (finish->hushed_ms && !finish_awaits_answer(finish, session));
+                    (only_asks && !finish_awaits_answer(finish, session));
+        if (!moot && owner_may_be_chatting(ctx, finish))
+            continue;
         if (!moot && finish->hushed_ms && !hush_is_over(&hush, finish->hushed_ms))
             continue;
         LIST_ADD(

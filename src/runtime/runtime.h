@@ -34,7 +34,8 @@ struct live {
     struct process process;
     struct pane pane; /* no socket unless the process has a terminal and tmux's variables */
     enum live_status status;
-    int64_t status_ms; /* since when, by the real clock */
+    int64_t status_ms;   /* since when, by the real clock */
+    int64_t prompted_ms; /* likewise its latest prompt, if it says; not stored */
     bool on_terminal;
     bool job;        /* a headless run */
     bool shared;     /* the process is a daemon that holds other sessions too */

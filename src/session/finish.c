@@ -26,16 +26,23 @@ static bool sentence_asks_leave(const char *sentence)
     return opens && mark && (!stop || mark < stop);
 }
 
-/*
- * Emphasis or a bracket may close after the mark. A quote or a backtick makes it somebody else's.
- */
-static bool line_asks(struct arena *arena, const char *line)
+static bool has_leave_asked(const char *line)
 {
     for (const char *at = line; *at; at += strcspn(at, ".!")) {
         at += strspn(at, ".!");
         if (sentence_asks_leave(at))
             return true;
     }
+    return false;
+}
+
+/*
+ * Emphasis or a bracket may close after the mark. A quote or a backtick makes it somebody else's.
+ */
+static bool line_asks(struct arena *arena, const char *line)
+{
+    if (has_leave_asked(line))
+        return true;
     size_t length = strlen(line);
     while (length > 0 && strchr(" \t\r*_)", line[length - 1]))
         length--;
@@ -53,15 +60,53 @@ static bool may_follow_question(const char *line)
            (label > 0 && (text_starts(line + label, ". ") || text_starts(line + label, ") ")));
 }
 
+static bool is_fence(const char *line)
+{
+    line += strspn(line, " \t");
+    return text_starts(line, "```") || text_starts(line, "~~~");
+}
+
+static bool is_indented_code(const char *line)
+{
+    return (text_starts(line, "    ") || *line == '\t') && !may_follow_question(line);
+}
+
+/* As in "Shall I run this?" and then the command. */
+static bool asks_leave_for_block(struct strings lines, size_t closing)
+{
+    size_t opening = closing;
+    while (opening > 0 && !is_fence(lines.items[--opening]))
+        continue;
+    return opening > 0 && has_leave_asked(lines.items[opening - 1]);
+}
+
+/* Only the end of a long reply is kept, so its fences cannot be counted: one with a tag opens. */
+static bool is_in_open_block(struct strings lines, size_t at)
+{
+    while (at > 0 && !is_fence(lines.items[at]))
+        at--;
+    const char *fence = lines.items[at];
+    return is_fence(fence) && fence[strspn(fence, " \t\r`~")];
+}
+
+static bool lines_ask(struct arena *arena, struct strings lines)
+{
+    for (size_t at = lines.count; at-- > 0;) {
+        const char *line = lines.items[at];
+        if (is_fence(line))
+            return asks_leave_for_block(lines, at);
+        if (!is_indented_code(line) && line_asks(arena, line))
+            return !is_in_open_block(lines, at);
+        if (!may_follow_question(line))
+            return false;
+    }
+    return false;
+}
+
 bool ends_on_question(const char *reply)
 {
     struct arena scratch = {0};
-    struct strings lines = text_split(&scratch, reply, '\n');
-    size_t left = lines.count;
-    while (left > 0 && !line_asks(&scratch, lines.items[left - 1]) &&
-           may_follow_question(lines.items[left - 1]))
-        left--;
-    bool asks = left > 0 && line_asks(&scratch, lines.items[left - 1]);
+    bool asks = lines_ask(&scratch, text_split(&scratch, reply, '\n'));
     arena_free(&scratch);
     return asks;
 }
@@ -69,6 +114,11 @@ bool ends_on_question(const char *reply)
 int64_t work_length_ms(const struct work *work)
 {
     return work->began_ms && work->ended_ms > work->began_ms ? work->ended_ms - work->began_ms : 0;
+}
+
+bool work_is_slight(const struct work *work, const struct config *config)
+{
+    return !work->woken && work_length_ms(work) < config->notices.finished_ms;
 }
 
 bool work_is_unjudged(const struct session *session)
@@ -99,9 +149,9 @@ struct finish *finish_of(const struct context *ctx, struct arena *arena,
     finish.resumed =
         finish.work.woken &&
         !db_int(ctx->db, SQL("SELECT 1 FROM instructions WHERE token = ?", transcript->token));
-    bool much =
-        finish.work.woken || work_length_ms(&finish.work) >= ctx->config.notices.finished_ms;
-    return much ? arena_copy(arena, &finish, sizeof finish) : NULL;
+    return finish.asks || !work_is_slight(&finish.work, &ctx->config)
+               ? arena_copy(arena, &finish, sizeof finish)
+               : NULL;
 }
 
 void finish_record(const struct context *ctx, struct arena *arena, const struct session *session,

@@ -1,6 +1,7 @@
 /*
- * The end of a piece of work that its owner will want to hear of: a long one, or one that rouse
- * began. It is no incident, as nothing has gone wrong. Each session's latest is kept.
+ * The end of a piece of work that its owner will want to hear of: a long one, one that rouse
+ * began, or one that ends on a question. It is no incident, as nothing has gone wrong. Each
+ * session's latest is kept.
  */
 #pragma once
 
@@ -14,7 +15,7 @@ struct finish {
     bool asks;         /* its last reply ends on a question, and it is no headless job */
     int64_t noted_ms;  /* when a sweep saw it */
     int64_t seq;       /* of its event */
-    bool untold;       /* never, if the owner was there */
+    bool untold;       /* if the owner was there, only a question is */
     int64_t hushed_ms; /* see notify/hush.h. Until it has had its sound, it stays untold. */
     /* Work that goes on by itself can finish again. These count the messages about all of it. */
     int64_t told_ms, times;
@@ -31,6 +32,9 @@ bool ends_on_question(const char *reply);
 
 /* 0 if it has not ended, or its start is not known. */
 int64_t work_length_ms(const struct work *work);
+
+/* Whether its end would be no news but for a question. */
+bool work_is_slight(const struct work *work, const struct config *config);
 
 /* Whether its latest work is under way, or has ended without a sweep having taken that in. */
 bool work_is_unjudged(const struct session *session);

@@ -45,7 +45,11 @@ struct finish *finish_notice(const struct sweep *sweep, struct arena *arena,
         return NULL;
     session->judged_ms = ended_ms;
     struct finish *finish = is_fresh(sweep, seen) ? finish_of(sweep->ctx, arena, session) : NULL;
-    if (finish)
-        finish->untold = !owner_is_there(sweep, arena, session);
+    if (!finish)
+        return NULL;
+    /* Their screen shows it, but they may leave a question unanswered. */
+    bool is_shown = owner_is_there(sweep, arena, session);
+    finish->untold = finish->asks || !is_shown;
+    finish->hushed_ms = finish->asks && is_shown ? sweep->ctx->now : 0;
     return finish;
 }

@@ -71,8 +71,24 @@ working() {
     begins 1
     ends 1 'Shall I go on?'
     tick
-    is '[]' view status .needsOwner
+    says 'go on\?' view status .needsOwner
     is 1 inbox length
+}
+
+@test "a short turn's question is told only if it is left as long as a prompt" {
+    working 1 2
+    ends 1 'Which branch?'
+    ends 2 'Which tag?'
+    tick
+    advance 4m
+    begins 2
+    ends 2 Tagged.
+    tick
+    is 0 inbox length
+    tick 1m 1h
+    is '[true]' inbox 'map(.loud)'
+    says 'Which branch' inbox first.text
+    is '["question"]' view status '.needsOwner | map(.kind)'
 }
 
 @test "turns that a goal or a queue chains together are one piece of work, told at its end" {

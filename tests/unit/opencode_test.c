@@ -1,6 +1,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "runtime/opencode/opencode.h"
+#include "runtime/remedy.h"
 #include "support/scratch.h"
 #include "support/unit.h"
 
@@ -253,6 +254,116 @@ START_TEST(a_reset_is_taken_only_from_a_limit_that_was_hit)
                "abcdefgh"));
 }
 
+static const char *verdict_on(const char *name, const char *data)
+{
+    struct refusal it = opencode_refusal(
+        &arena, json_of(&arena, scratch_json("{'name':'%s','data':{%s}}", name, data)), 1);
+    return error_needs_login(it.error_type, it.http_status) ? "login" : remedy_names[it.remedy];
+}
+
+#define GATEWAY(type) "'statusCode':401,'responseBody':'{\\'error\\':{\\'type\\':\\'" type "\\'}}'"
+
+START_TEST(a_login_is_told_from_a_cap_and_from_what_passes)
+{
+    static const char *const cases[][3] = {
+        {"UnknownError", "'message':'Token refresh failed: 400'", "login"},
+        {"UnknownError", "'message':'Request failed: 401'", "login"},
+        {"UnknownError", "'message':'Token refresh failed: 502'", "retry"},
+        {"UnknownError", "'message':'Request failed: 503'", "retry"},
+        {"APIError", GATEWAY("AuthError"), "login"},
+        {"APIError", GATEWAY("CreditsError"), "owner"},
+        {"APIError", GATEWAY("ModelError"), "owner"},
+        {"APIError", GATEWAY("MonthlyLimitError"), "owner"},
+        {"APIError", GATEWAY("UserLimitError"), "owner"},
+        {"UnknownError", "'message':'unknown certificate verification error'", "retry"},
+        {"UnknownError", "'message':'self signed certificate in certificate chain'", "owner"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        ck_assert_msg(text_equal(verdict_on(cases[i][0], cases[i][1]), cases[i][2]), "%s is %s",
+                      cases[i][1], verdict_on(cases[i][0], cases[i][1]));
+}
+END_TEST
+
+static void log_at(int64_t ms, const char *message)
+{
+    ck_assert(folder_make(scratch_path("log"), &err));
+    scratch_append("log/opencode.log",
+                   text_format(&arena, "timestamp=%s level=INFO run=r1 message=%s\n",
+                               clock_format_iso(&arena, INT64_C(1798400000000) + ms), message));
+}
+
+#define FAILED(id)                                                                             \
+    "\"prompt_async failed\" sessionID=" id " cause=\"Cause([Die(ProviderModelNotFoundError: " \
+    "Model not found: a/b.)])\""
+
+START_TEST(a_prompt_that_fails_only_in_the_log_is_a_stop_and_a_slow_answer_is_not)
+{
+    struct transcript it = read_sample("error-500");
+    log_at(50, FAILED(ID));
+    log_at(150, FAILED("ses_other"));
+    run_sql(PROMPT(100, "go"));
+    read_on(&it);
+    ck_assert_int_eq(it.turn, TURN_WORKING);
+    log_at(160, FAILED(ID));
+    ck_assert_uint_eq(read_on(&it), 1);
+    ck_assert(it.turn == TURN_MUTE && it.refusal.remedy == REMEDY_OWNER);
+    ck_assert_str_eq(it.refusal.content, "ProviderModelNotFoundError: Model not found: a/b.");
+    run_sql(PROMPT(200, "again") OPEN_STEP(300));
+    read_on(&it);
+    ck_assert_int_eq(it.turn, TURN_WORKING);
+}
+END_TEST
+
+START_TEST(a_call_that_is_written_as_text_is_no_finish)
+{
+    struct transcript it = read_sample("idle");
+    run_sql(PROMPT(100, "go") OPEN_STEP(200)
+                PART(210, 200, "{\"type\":\"text\",\"text\":\"<tool_call>ls</tool_call>\"}")
+                    END_STEP(200, 250, "\"finish\":\"stop\""));
+    read_on(&it);
+    ck_assert(stop_of(it.refusal.error_type) == STOP_CALL_AS_TEXT &&
+              it.refusal.remedy == REMEDY_RETRY);
+}
+END_TEST
+
+static void run_call(int number, const char *session, const char *tool, const char *more)
+{
+    const char *part =
+        scratch_json("{'type':'tool','tool':'%s','state':{%s'status':'running'}}", tool, more);
+    run_sql(text_format(&arena,
+                        "REPLACE INTO message VALUES ('m%d', '%s', " LATER "100, 0,"
+                        " '{\"role\":\"assistant\",\"time\":{}}');"
+                        "REPLACE INTO part VALUES ('p%d', 'm%d', '%s', " LATER "100, " LATER
+                        "100, '%s')",
+                        number, session, number, number, session, part));
+}
+
+static struct asking nested_asking(const char *tool, const char *more)
+{
+    struct live live = {.session_id = ID};
+    struct target target = {.root = scratch_path(""),
+                            .live = &live,
+                            .transcript = &(struct transcript){0},
+                            .recipe = &(struct recipe){0}};
+    struct asking asking;
+    run_call(3, "ses_grandchild", tool, more);
+    ck_assert_msg(opencode_read_asking(&arena, &target, &asking, &err), "%s", err.message);
+    return asking;
+}
+
+START_TEST(any_tool_of_a_subagents_subagent_may_ask)
+{
+    load_sample("idle");
+    run_call(1, ID, "task", "'metadata':{'sessionId':'ses_child'},");
+    run_call(2, "ses_child", "task", "'metadata':{'sessionId':'ses_grandchild'},");
+    log_at(50, "asking id=per_1 permission=edit");
+    ck_assert_ptr_null(nested_asking("webfetch", "").id);
+    log_at(150, "asking id=per_2 permission=webfetch");
+    ck_assert(nested_asking("webfetch", "").subagent);
+    ck_assert_ptr_null(nested_asking("bash", "'metadata':{},").id);
+}
+END_TEST
+
 static const char *resumed(const char *flags, struct resumption resumption, bool auto_approves)
 {
     struct transcript transcript = {
@@ -319,6 +430,9 @@ Suite *test_suite(void)
         a_turn_that_only_thinks_is_retried_once, a_queued_prompt_is_not_run_after_a_stop,
         the_owners_command_is_no_reply_and_their_undo_is_a_stop,
         a_reset_is_taken_only_from_a_limit_that_was_hit,
+        a_login_is_told_from_a_cap_and_from_what_passes,
+        a_prompt_that_fails_only_in_the_log_is_a_stop_and_a_slow_answer_is_not,
+        a_call_that_is_written_as_text_is_no_finish, any_tool_of_a_subagents_subagent_may_ask,
         a_restart_has_no_more_rights_than_it_was_last_seen_with, tells_its_commands_apart,
         finds_a_line_of_a_long_log_by_its_time);
 }

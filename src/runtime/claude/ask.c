@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "base/secrets.h"
+#include "runtime/dialog_text.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -186,10 +187,20 @@ bool claude_shows_call(struct arena *arena, struct screen_rows rows, const struc
     return asking_questions(call) > 0 && menu_number(arena, menu, CLAUDE_SUBMIT);
 }
 
+/* The owner's own, such as the model picker, opens after a turn, or lets one go on behind it. */
+static bool dialog_holds_work(const struct live *live, const struct transcript *transcript)
+{
+    if (live->status != LIVE_DIALOG)
+        return false;
+    bool is_unprompted =
+        !live->prompted_ms && transcript->line_ms < process_started_ms(live->process);
+    return is_unprompted ||
+           (transcript->turn == TURN_WORKING && transcript->asked_ms <= live->status_ms);
+}
+
 bool claude_may_ask(const struct live *live, const struct transcript *transcript)
 {
-    (void)transcript;
-    return live->status == LIVE_ASKING;
+    return live->status == LIVE_ASKING || dialog_holds_work(live, transcript);
 }
 
 static bool starts_subagent(const struct asking *call)
@@ -243,6 +254,11 @@ bool claude_find_asking(struct arena *arena, const struct target *target, struct
                         struct error *err)
 {
     struct calls all, open = {0};
+    if (target->live->status == LIVE_DIALOG) {
+        *asking = (struct asking){.text = target->view ? dialog_text_of(arena, target->view) : NULL,
+                                  .since_ms = target->live->status_ms};
+        return true;
+    }
     if (!claude_open_calls(arena, target, &all, err))
         return false;
     LIST_EACH (call, all) {
