@@ -1,8 +1,8 @@
 /* Stops that leave no error, each beside the healthy end that it resembles. */
 #include "incident/rules.h"
-#include "runtime/claude/claude.h"
 #include "runtime/dialog_text.h"
 #include "runtime/markup.h"
+#include "runtime/runtime.h"
 #include "session/finish.h"
 #include "support/transcripts.h"
 #include "support/unit.h"
@@ -231,6 +231,11 @@ START_TEST(the_reviewers_abort_is_not_the_owners_escape)
 }
 END_TEST
 
+static bool may_ask(const struct live *live, const struct transcript *transcript)
+{
+    return runtime_of(RUNTIME_CLAUDE)->may_ask(live, transcript);
+}
+
 START_TEST(a_dialog_holds_a_turn_or_a_start_but_the_owners_picker_does_not)
 {
     struct process_info self;
@@ -239,15 +244,15 @@ START_TEST(a_dialog_holds_a_turn_or_a_start_but_the_owners_picker_does_not)
     int64_t now = clock_ms(CLOCK_REALTIME) + MINUTE_MS;
     struct live live = {.process = self.id, .status = LIVE_DIALOG, .status_ms = now};
     struct transcript it = {0};
-    ck_assert(claude_may_ask(&live, &it));
+    ck_assert(may_ask(&live, &it));
     it = (struct transcript){.turn = TURN_WORKING, .line_ms = now - 1, .asked_ms = now - 1};
-    ck_assert(claude_may_ask(&live, &it));
+    ck_assert(may_ask(&live, &it));
     it.asked_ms = now + 1;
-    ck_assert(!claude_may_ask(&live, &it));
+    ck_assert(!may_ask(&live, &it));
     it = (struct transcript){.turn = TURN_IDLE, .line_ms = now - 1};
-    ck_assert(!claude_may_ask(&live, &it));
+    ck_assert(!may_ask(&live, &it));
     live.status = LIVE_IDLE;
-    ck_assert(!claude_may_ask(&live, &(struct transcript){0}));
+    ck_assert(!may_ask(&live, &(struct transcript){0}));
 }
 END_TEST
 
