@@ -3,16 +3,13 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "host/child.h"
+#include "host/tmux_call.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#define TIMEOUT_MS (3 * SECOND_MS)
-#define USUAL_FOLDERS "/usr/local/bin:/usr/bin:/bin:/home/linuxbrew/.linuxbrew/bin"
 
 const char *tmux_in_path(struct arena *arena, const char *search_path)
 {
@@ -34,82 +31,18 @@ const char *pane_show_command(struct arena *arena, const struct pane *pane)
                        text_or(pane->id, ""));
 }
 
-/* cron's PATH is short, so the server's own executable is the next best guess. */
-static const char *find_tmux(struct arena *arena, const struct pane *pane)
-{
-    const char *program = tmux_in_path(arena, getenv("PATH"));
-    if (program)
-        return program;
-    const char *server = pane->server_pid ? process_executable(arena, pane->server_pid) : NULL;
-    if (server && text_equal(path_name(server), "tmux") && process_is_ours(pane->server_pid))
-        program = path_find_program(arena, server, NULL);
-    return text_or(program ? program : path_find_program(arena, "tmux", USUAL_FOLDERS), "tmux");
-}
-
-static struct strings tmux_argv(struct arena *arena, const struct pane *pane)
-{
-    return STRINGS(arena, find_tmux(arena, pane), "-u", "-S", pane->socket);
-}
-
-/* One argument, protected from tmux's own splitting of commands. */
-static const char *tmux_word(struct arena *arena, const char *word)
-{
-    return text_ends(word, ";") ? text_format(arena, "%.*s\\;", (int)strlen(word) - 1, word) : word;
-}
-
-static bool says_missing(const char *message)
-{
-    return strstr(message, "no server running") || strstr(message, "can't find") ||
-           strstr(message, "no such ") || strstr(message, "(No such file or directory)") ||
-           strstr(message, "(Connection refused)") || strstr(message, "no current target");
-}
-
-/* How a client fails, before any command has run, at a server of another version. */
-static bool says_mismatch(const char *message)
-{
-    return strstr(message, "server exited unexpectedly") || strstr(message, "version mismatch") ||
-           strstr(message, "server version is too old");
-}
-
-/* The server's own program is a client that it understands, even after an upgrade. */
-static bool use_servers_program(struct arena *arena, const char *socket, struct child *child)
-{
-    int64_t pid = process_listening_at(socket);
-    struct process_info server;
-    struct error gone;
-    if (!pid || !process_read(pid, &server, &gone) || !process_is_tmux_server(&server) ||
-        !process_is_ours(pid))
-        return false;
-    child->argv.items[0] = process_own_program(arena, pid);
-    return true;
-}
-
-/* Its stdout. It starts no server; a missing one, or a missing target, is error_is_missing. */
-static const char *tmux_call(struct arena *arena, const struct pane *pane, struct strings words,
-                             const char *input, struct error *err)
-{
-    struct child child = {.argv = tmux_argv(arena, pane), .input = input, .timeout_ms = TIMEOUT_MS};
-    /* A new window would inherit the client's PATH, and TMUX would name somebody else's pane. */
-    child.env = STRINGS(arena, "LANG=C.UTF-8");
-    LIST_ADD(arena, &child.argv, "-N");
-    strings_extend(arena, &child.argv, words);
-    const char *output = child_output(arena, &child, err);
-    if (!output && says_mismatch(err->message) && use_servers_program(arena, pane->socket, &child))
-        output = child_output(arena, &child, err);
-    if (!output)
-        err->cause = err->status == EX_UNAVAILABLE && says_missing(err->message) ? ENOENT : 0;
-    return output;
-}
-
 #define OWNER_PRESENT_MS (2 * MINUTE_MS)
 
 /* A pane's option: when rouse last typed there. Its program has read that within OWN_KEYS_MS. */
 #define TYPED_OPTION "@rouse-typed-ms"
 #define OWN_KEYS_MS (4 * SECOND_MS)
 
+/* Keys are copied only between panes of one window that both have `synchronize-panes`. */
+#define KEYS_ARE_COPIED "#{&&:#{pane_synchronized},#{m:*1*1*,#{P:#{pane_synchronized}}}}"
+
 static const char pane_format[] =
     "#{pid} #{pane_pid} #{pane_in_mode} #{pane_dead} #{cursor_x} #{cursor_y} "
-    "#{||:#{pane_input_off},#{pane_synchronized}} #{window_id} #{cursor_flag} #{pane_width} "
+    "#{||:#{pane_input_off}," KEYS_ARE_COPIED "} #{window_id} #{cursor_flag} #{pane_width} "
     "0#{" TYPED_OPTION "} #{pane_tty}\n#{pane_title}";
 enum {
     SERVER,
@@ -128,8 +61,9 @@ enum {
 };
 
 static const char client_format[] =
-    "#{window_id} #{client_activity} #{client_control_mode} /#{W:#{window_id}/} #{client_tty}";
-enum { CURRENT_WINDOW, LAST_KEY, IN_CONTROL_MODE, ALL_WINDOWS, CLIENT_TERMINAL };
+    "#{window_id} #{client_activity} #{client_readonly} #{client_control_mode} "
+    "/#{W:#{window_id}/} #{client_tty}";
+enum { CURRENT_WINDOW, LAST_KEY, READ_ONLY, IN_CONTROL_MODE, ALL_WINDOWS, CLIENT_TERMINAL };
 
 static const char window_format[] = "#{window_id} #{||:#{window_active},#{window_stack_index}} "
                                     "#{session_activity} #{session_last_attached}";
@@ -174,11 +108,6 @@ bool pane_of_process(struct arena *arena, int64_t pid, struct pane *pane, struct
     return ok;
 }
 
-static int64_t fact(struct strings facts, int index)
-{
-    return strtoll(facts.items[index], NULL, 10);
-}
-
 /* Without a terminal, nothing says that it has been silent. */
 static int64_t last_command_ms(struct strings client, int64_t now)
 {
@@ -212,9 +141,11 @@ static void note_clients(struct arena *arena, struct pane_view *view, const char
             continue;
         if (text_equal(words.items[CURRENT_WINDOW], window)) {
             view->seen_ms = now;
-            view->owner_present |= now - fact(words, LAST_KEY) * SECOND_MS < OWNER_PRESENT_MS;
+            view->owner_present |= !tmux_fact(words, READ_ONLY) &&
+                                   now - tmux_fact(words, LAST_KEY) * SECOND_MS < OWNER_PRESENT_MS;
         }
-        if (fact(words, IN_CONTROL_MODE) &&
+        /* Before tmux 3.7, such a client can type even if it is read-only. */
+        if (tmux_fact(words, IN_CONTROL_MODE) &&
             strstr(words.items[ALL_WINDOWS], text_format(arena, "/%s/", window)))
             note_control_client(view, words, now);
     }
@@ -233,9 +164,9 @@ static int64_t last_seen_ms(struct arena *arena, const char *windows, const char
     LIST_EACH (line, lines) {
         struct strings words = text_split(arena, *line, ' ');
         if (words.count == WINDOW_FACTS && text_equal(words.items[LISTED_WINDOW], window) &&
-            fact(words, EVER_CURRENT) && fact(words, LAST_ATTACHED) &&
-            fact(words, LAST_ACTIVITY) > seconds)
-            seconds = fact(words, LAST_ACTIVITY);
+            tmux_fact(words, EVER_CURRENT) && tmux_fact(words, LAST_ATTACHED) &&
+            tmux_fact(words, LAST_ACTIVITY) > seconds)
+            seconds = tmux_fact(words, LAST_ACTIVITY);
     }
     return end_of_second(seconds);
 }
@@ -248,12 +179,13 @@ static void place_process(struct pane_view *view, struct strings facts, struct p
     if (view->dead || facts.count < FACTS || stat(facts.items[TERMINAL], &terminal) != 0)
         return;
     view->input_ms = timespec_ms(terminal.st_atim);
-    view->others_input_ms = view->input_ms > fact(facts, TYPED) + OWN_KEYS_MS ? view->input_ms : 0;
+    view->others_input_ms =
+        view->input_ms > tmux_fact(facts, TYPED) + OWN_KEYS_MS ? view->input_ms : 0;
     if (!process_read(process.pid, &info, &ignored) || !process_equal(info.id, process))
         return;
     view->holds_process = (int64_t)terminal.st_rdev == info.terminal;
     view->in_foreground = view->holds_process && !info.stopped &&
-                          info.foreground_group == info.group && !fact(facts, KEYS_ASTRAY);
+                          info.foreground_group == info.group && !tmux_fact(facts, KEYS_ASTRAY);
 }
 
 /* Cuts the text at the next separator line, and returns the part before it. */
@@ -289,17 +221,17 @@ bool pane_look(struct arena *arena, const struct pane *pane, struct process proc
     if (facts.count <= COLUMNS)
         return fail(err, EX_UNAVAILABLE, "tmux: pane %s: an answer that rouse cannot read", id);
     /* A new server on the same socket numbers its panes from 0 again. */
-    if (fact(facts, SERVER) != pane->server_pid) {
+    if (tmux_fact(facts, SERVER) != pane->server_pid) {
         errno = ENOENT;
         return fail_errno(err, "tmux: pane %s", id);
     }
-    view->pid = fact(facts, PID);
-    view->in_mode = fact(facts, IN_MODE) != 0;
-    view->dead = fact(facts, DEAD) != 0;
-    view->cursor_x = fact(facts, CURSOR_X);
-    view->cursor_y = fact(facts, CURSOR_Y);
-    view->cursor_hidden = !fact(facts, CURSOR_SHOWN);
-    view->columns = fact(facts, COLUMNS);
+    view->pid = tmux_fact(facts, PID);
+    view->in_mode = tmux_fact(facts, IN_MODE) != 0;
+    view->dead = tmux_fact(facts, DEAD) != 0;
+    view->cursor_x = tmux_fact(facts, CURSOR_X);
+    view->cursor_y = tmux_fact(facts, CURSOR_Y);
+    view->cursor_hidden = !tmux_fact(facts, CURSOR_SHOWN);
+    view->columns = tmux_fact(facts, COLUMNS);
     view->title = next_part(&rest, "\n");
     view->seen_ms = last_seen_ms(arena, windows, facts.items[WINDOW]);
     place_process(view, facts, process);
@@ -329,7 +261,15 @@ static bool type(struct arena *arena, const struct pane *pane, struct strings ty
 
 bool pane_press(struct arena *arena, const struct pane *pane, const char *key, struct error *err)
 {
-    return type(arena, pane, STRINGS(arena, "send-keys", "-t", pane->id, key), NULL, err);
+    if (type(arena, pane, STRINGS(arena, "send-keys", "-t", pane->id, key), NULL, err))
+        return true;
+    /*
+     * From 3.7 on, tmux takes keys that name no client for those of the one that was active last,
+     * which may be a viewer. A name that no client has leaves them ours. Before 3.4 there is no -c.
+     */
+    return strstr(err->message, "client is read-only") &&
+           type(arena, pane, STRINGS(arena, "send-keys", "-c", "rouse", "-t", pane->id, key), NULL,
+                err);
 }
 
 bool pane_paste(struct arena *arena, const struct pane *pane, const char *text, struct error *err)
@@ -355,28 +295,6 @@ bool pane_keep_on_exit(struct arena *arena, const struct pane *pane, bool keep, 
 bool pane_close(struct arena *arena, const struct pane *pane, struct error *err)
 {
     return tmux_call(arena, pane, STRINGS(arena, "kill-pane", "-t", pane->id), NULL, err);
-}
-
-#define START_TIMEOUT_MS (5 * SECOND_MS)
-
-bool tmux_is_running(struct arena *arena, const struct pane *near, bool *running, struct error *err)
-{
-    *running = tmux_call(arena, near, STRINGS(arena, "list-sessions", "-F", ""), NULL, err) != NULL;
-    return *running || error_is_missing(err);
-}
-
-bool tmux_socket_is_usable(struct arena *arena, const char *socket)
-{
-    struct stat info;
-    if (lstat(socket, &info) == 0 && (!S_ISSOCK(info.st_mode) || info.st_uid != getuid()))
-        return false;
-    const char *folder = path_parent(arena, socket);
-    /* A reboot takes /tmp/tmux-UID with it. */
-    if (folder_is_missing(folder))
-        folder = path_parent(arena, folder);
-    return stat(folder, &info) == 0 && access(folder, W_OK) == 0 &&
-           (info.st_uid == getuid() || info.st_uid == 0) &&
-           (!(info.st_mode & S_IWOTH) || (info.st_mode & S_ISVTX));
 }
 
 bool pane_server_lives(const struct pane *pane)
@@ -434,10 +352,10 @@ bool tmux_last_key(struct arena *arena, const struct pane *near, int64_t *key_ms
     *key_ms = 0;
     LIST_EACH (line, lines) {
         struct strings parts = text_split(arena, *line, ' ');
-        if (parts.count != PARTS || fact(parts, OF_SERVER) != near->server_pid)
+        if (parts.count != PARTS || tmux_fact(parts, OF_SERVER) != near->server_pid)
             continue;
         remains |= text_equal(parts.items[OF_ID], near->session);
-        *key_ms = later_of(*key_ms, end_of_second(fact(parts, OF_ACTIVITY)));
+        *key_ms = later_of(*key_ms, end_of_second(tmux_fact(parts, OF_ACTIVITY)));
     }
     if (remains)
         *key_ms = later_of(*key_ms, last_control_key_ms(arena, near));
@@ -459,7 +377,7 @@ bool tmux_list_panes(struct arena *arena, const struct pane *near, struct pane_l
     *panes = (struct pane_list){0};
     LIST_EACH (line, lines) {
         struct strings parts = text_split(arena, *line, '\t');
-        if (parts.count > OF_TITLE && fact(parts, OF_SERVER) == near->server_pid)
+        if (parts.count > OF_TITLE && tmux_fact(parts, OF_SERVER) == near->server_pid)
             LIST_ADD(arena, panes,
                      (struct pane_names){parts.items[OF_PANE], parts.items[OF_SESSION],
                                          parts.items[OF_NUMBER],
@@ -467,143 +385,6 @@ bool tmux_list_panes(struct arena *arena, const struct pane *near, struct pane_l
                                          parts.items[OF_TITLE] + 1});
     }
     return listed != NULL;
-}
-
-/* Sets *id to that of the pane's session if it remains, else of the one so named, else to NULL. */
-static bool find_session(struct arena *arena, const struct pane *near, const char *name,
-                         const char **id, struct error *err)
-{
-    enum { OF_SERVER, OF_ID, OF_NAME, PARTS };
-    const char *listed = tmux_call(
-        arena, near,
-        STRINGS(arena, "list-sessions", "-F", "#{pid}\t#{session_id}\t#{session_name}"), NULL, err);
-    struct strings lines = text_split(arena, listed, '\n');
-    *id = NULL;
-    LIST_EACH (line, lines) {
-        struct strings parts = text_split(arena, *line, '\t');
-        if (parts.count == PARTS && ((fact(parts, OF_SERVER) == near->server_pid &&
-                                      text_equal(parts.items[OF_ID], near->session)) ||
-                                     (!*id && text_equal(parts.items[OF_NAME], name))))
-            *id = parts.items[OF_ID];
-    }
-    return listed != NULL;
-}
-
-bool tmux_environment(struct arena *arena, const struct pane *near, const char *session_name,
-                      struct strings *variables, struct error *err)
-{
-    const char *session;
-    if (!find_session(arena, near, session_name, &session, err))
-        return false;
-    /* The session's come first, because a lookup takes the first match. */
-    struct strings words = {0};
-    if (session)
-        words = STRINGS(arena, "show-environment", "-t", session, ";");
-    strings_extend(arena, &words, STRINGS(arena, "show-environment", "-g"));
-    const char *shown = tmux_call(arena, near, words, NULL, err);
-    *variables = text_split(arena, shown, '\n');
-    return shown != NULL;
-}
-
-/* tmux expands formats in a name, and some of them run commands. */
-static const char *literal(struct arena *arena, const char *name)
-{
-    sqlite3_str *out = sqlite3_str_new(NULL);
-    for (const char *c = text_one_line(arena, name); *c; c++)
-        sqlite3_str_appendchar(out, *c == '#' ? 2 : 1, *c);
-    return tmux_word(arena, text_finish(arena, out));
-}
-
-static void add_window(struct arena *arena, struct strings *words, const struct new_window *window)
-{
-    strings_extend(arena, words,
-                   STRINGS(arena, "-d", "-P", "-F", "#{window_id} #{session_id}", "-c", "/", "-n",
-                           literal(arena, window->name), "--"));
-    LIST_EACH (word, window->argv)
-        LIST_ADD(arena, words, tmux_word(arena, *word));
-}
-
-/*
- * tmux-resurrect takes a window of the right number for one that it need not restore, so another
- * number would cost the owner a window. `opened` is what add_window has tmux print.
- */
-static bool give_number(struct arena *arena, const struct pane *near, const char *opened,
-                        const char *number)
-{
-    struct strings ids = text_split(arena, text_one_line(arena, text_or(opened, "")), ' ');
-    struct error taken;
-    if (number && ids.count == 2)
-        tmux_call(arena, near,
-                  STRINGS(arena, "move-window", "-d", "-s", ids.items[0], "-t",
-                          text_format(arena, "%s:%s", ids.items[1], number)),
-                  NULL, &taken);
-    return opened != NULL;
-}
-
-/* Nobody is attached to a new session, and the default of 80 by 24 is cramped. */
-static struct strings new_session(struct arena *arena, const char *name)
-{
-    return STRINGS(arena, "new-session", "-E", "-x", "160", "-y", "48", "-s", literal(arena, name));
-}
-
-bool tmux_open_window(struct arena *arena, const struct pane *near, const struct new_window *window,
-                      struct error *err)
-{
-    const char *session;
-    if (!find_session(arena, near, window->session, &session, err))
-        return false;
-    struct strings words =
-        session ? STRINGS(arena, "new-window", "-t", text_format(arena, "%s:", session))
-                : new_session(arena, window->session);
-    add_window(arena, &words, window);
-    return give_number(arena, near, tmux_call(arena, near, words, NULL, err), window->number);
-}
-
-/*
- * A server hands its environment to every window for good, so it gets none of this
- * run's settings.
- */
-static struct strings server_environment(struct arena *arena, struct strings settings)
-{
-    struct strings variables = {0};
-    strings_extend(arena, &variables, settings);
-    for (char **variable = environ; *variable; variable++) {
-        if (!strings_lookup(settings, text_slice(arena, *variable, strcspn(*variable, "="))) &&
-            !text_starts(*variable, "ROUSE_") && !text_starts(*variable, "TMUX") &&
-            !text_starts(*variable, "INVOCATION_ID="))
-            LIST_ADD(arena, &variables, *variable);
-    }
-    if (!getenv("HOME"))
-        LIST_ADD(arena, &variables, text_format(arena, "HOME=%s", path_home()));
-    return variables;
-}
-
-bool tmux_start_server(struct arena *arena, const char *socket, struct strings settings,
-                       const struct new_window *window, struct error *err)
-{
-    if (!folder_make(path_parent(arena, socket), err))
-        return false;
-    struct child child = {
-        .env = server_environment(arena, settings), .cwd = "/", .timeout_ms = START_TIMEOUT_MS};
-    /*
-     * systemd kills what a unit leaves in its cgroup; a scope of its own escapes that. Unless the
-     * scope is delegated, one OOM kill in it stops all of it.
-     */
-    if (getenv("INVOCATION_ID") && getenv("XDG_RUNTIME_DIR"))
-        child.argv = STRINGS(arena, "systemd-run", "--user", "--scope", "--collect", "--quiet",
-                             "--property=Delegate=yes", "--");
-    struct pane server = {.socket = socket};
-    struct strings tmux = tmux_argv(arena, &server);
-    /* The owner's own tmux may not be able to attach to a server of the scheduler's. */
-    const char *owners = strings_lookup(settings, "PATH");
-    tmux.items[0] = text_or(owners ? tmux_in_path(arena, owners) : NULL, tmux.items[0]);
-    strings_extend(arena, &child.argv, tmux);
-    strings_extend(arena, &child.argv, new_session(arena, window->session));
-    add_window(arena, &child.argv, window);
-    /* tmux-resurrect takes a server's only pane for an empty one, and kills it. */
-    strings_extend(arena, &child.argv,
-                   STRINGS(arena, ";", "set-option", "-g", "@resurrect-never-overwrite", "on"));
-    return give_number(arena, &server, child_output(arena, &child, err), window->number);
 }
 
 /* tmux makes its socket executable for as long as a client is attached. */

@@ -28,7 +28,7 @@ struct pane_view {
     bool holds_process; /* the process runs on this pane's terminal */
     bool in_foreground; /* and keys typed there would reach it, and no other pane */
     bool in_mode;       /* copy mode or another of tmux's own */
-    bool owner_present; /* a client shows the pane, and had or may have had a key in 2 minutes */
+    bool owner_present; /* a client that can type shows it, and may have had a key in 2 minutes */
     bool dead;          /* its program has ended, and the pane remains */
     int64_t pid;        /* of the pane's first process */
     /*
@@ -76,17 +76,6 @@ const char *tmux_in_path(struct arena *arena, const char *search_path);
 
 bool process_is_tmux_server(const struct process_info *process);
 
-/* Sets *running to whether a server answers at the pane's socket. */
-bool tmux_is_running(struct arena *arena, const struct pane *near, bool *running,
-                     struct error *err);
-
-/* What a new window beside that pane would inherit, as NAME=value. It holds credentials. */
-bool tmux_environment(struct arena *arena, const struct pane *near, const char *session_name,
-                      struct strings *variables, struct error *err);
-
-/* Whether a server at that socket, or one started there, would be the owner's alone. */
-bool tmux_socket_is_usable(struct arena *arena, const char *socket);
-
 /* Whether the server that the pane was on still runs. It starts no program. */
 bool pane_server_lives(const struct pane *pane);
 
@@ -111,23 +100,6 @@ struct pane_list {
 /* Every pane of that pane's own server. */
 bool tmux_list_panes(struct arena *arena, const struct pane *near, struct pane_list *panes,
                      struct error *err);
-
-struct new_window {
-    const char *session, *name;
-    const char *number;  /* it gets this one if that is free; may be NULL */
-    struct strings argv; /* two words or more, so no shell sees it */
-};
-
-/* Opens it in the pane's session if that remains; else in the one of that name, made if need be. */
-bool tmux_open_window(struct arena *arena, const struct pane *near, const struct new_window *window,
-                      struct error *err);
-
-/*
- * The same on a new server, started so that it outlives a systemd unit that we run in. `settings`,
- * as NAME=value, replace ours in its environment.
- */
-bool tmux_start_server(struct arena *arena, const char *socket, struct strings settings,
-                       const struct new_window *window, struct error *err);
 
 /* Whether anybody is attached to a tmux server, as its socket shows without running tmux. */
 

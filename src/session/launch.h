@@ -1,6 +1,7 @@
 /* Whether, where and with what a dead session can be started again. */
 #pragma once
 
+#include "host/tmux_window.h"
 #include "session/census.h"
 #include "session/context.h"
 #include "session/session.h"

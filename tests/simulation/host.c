@@ -7,6 +7,7 @@
 #include "host/gauge.h"
 #include "host/killers.h"
 #include "host/sandbox.h"
+#include "host/tmux_window.h"
 #include "simulation/world.h"
 
 #include <errno.h>

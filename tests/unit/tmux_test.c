@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "host/child.h"
+#include "host/tmux_window.h"
 #include "runtime/typing.h"
 #include "support/scratch.h"
 #include "support/unit.h"
@@ -70,8 +71,11 @@ START_TEST(keys_are_sent_only_where_they_reach_that_process_alone)
     start();
     ck_assert(may_type());
     TMUX("server", "set-option", "-w", "-t", live.pane.id, "synchronize-panes", "on");
+    ck_assert(may_type());
+    TMUX("server", "split-window", "-d", "-t", live.pane.id, "cat", "-");
     ck_assert(look().holds_process && !may_type());
-    TMUX("server", "set-option", "-w", "-t", live.pane.id, "synchronize-panes", "off");
+    TMUX("server", "set-option", "-p", "-t", "%2", "synchronize-panes", "off");
+    ck_assert(may_type());
     live.process.start--;
     ck_assert(!look().holds_process && !may_type());
     live.process.start++;
