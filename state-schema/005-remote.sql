@@ -22,3 +22,6 @@ ALTER TABLE listeners ADD lapsed_ms INTEGER NOT NULL DEFAULT 0;
 
 -- `rouse new`: see src/session/newcomer.h.
 ALTER TABLE instructions ADD newcomer TEXT NOT NULL DEFAULT '{}';
+
+-- See src/watch/sessionless.h.
+ALTER TABLE machine ADD dialog_due_ms INTEGER NOT NULL DEFAULT 0;

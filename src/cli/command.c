@@ -304,6 +304,8 @@ static bool run_scheduled(struct context *ctx, const struct command *command,
     timer_t timer;
     if (!limit_time(ctx, &last, &timer, err))
         return print_once(ctx, command, false, err);
+    if (command->first)
+        command->first(ctx, args);
     bool ok = ctx->dry_run || take_turn(ctx, command, &lock, err);
     if (ok && !ctx->dry_run && !lock.held)
         explain(ctx, "%s is already running", command->name);

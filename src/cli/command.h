@@ -43,6 +43,8 @@ struct command {
     enum needs needs;
     bool scheduled;      /* one of the four: it holds locks/NAME or exits 0 at once, and has 15 s */
     bool runs_scheduled; /* it starts some of those; like them, it prints a standing failure once */
+    /* Of a scheduled one, or NULL: what it does before its lock and state, which may be lost. */
+    void (*first)(struct context *ctx, const struct arguments *args);
     bool (*run)(struct context *ctx, const struct arguments *args, struct error *err);
 };
 

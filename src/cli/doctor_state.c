@@ -4,17 +4,14 @@
 #include "chat/listener.h"
 #include "cli/doctor.h"
 #include "cli/schedule.h"
+#include "host/disk.h"
 #include "incident/control.h"
 #include "session/machine.h"
 #include "store/fault.h"
 #include "store/state.h"
 
 #include <sys/stat.h>
-#include <sys/statvfs.h>
 #include <unistd.h>
-
-/* A tick needs a journal, and a draft of each report. */
-enum { STATE_ROOM_BYTES = 256 * 1024, STATE_ROOM_FILES = 2 };
 
 /* The slowest cadence that rouse supports, and a minute. */
 #define TICK_LATE_MS (6 * MINUTE_MS)
@@ -22,25 +19,23 @@ enum { STATE_ROOM_BYTES = 256 * 1024, STATE_ROOM_FILES = 2 };
 /* Of the folder, or of the nearest above it if the first tick has yet to make it. */
 static bool found_disk_trouble(struct doctor *doctor, const char *folder)
 {
-    struct statvfs disk;
     const char *at = folder;
     while (!file_exists(at) && !text_equal(at, "/"))
         at = path_parent(doctor->arena, at);
-    if (statvfs(at, &disk) != 0)
-        return false;
+    struct disk disk = disk_under(doctor->arena, NULL, at);
     const char *word = text_shell_word(doctor->arena, at);
-    if (disk.f_flag & ST_RDONLY)
+    if (disk.read_only)
         found(doctor, GRADE_PROBLEM,
               text_format(doctor->arena,
                           "mount it for writing again (`findmnt -T %s` names it); if the kernel "
                           "made it read-only, check the disk first",
                           word),
               "%s is on a read-only file system, so rouse can record nothing", folder);
-    else if (disk.f_blocks && disk.f_bavail * disk.f_frsize < STATE_ROOM_BYTES)
+    else if (disk_room_for_bytes(disk, ROOM_ENOUGH) == ROOM_NONE)
         found(doctor, GRADE_PROBLEM,
               text_format(doctor->arena, "free some space there; see `df -h %s`", word),
               "%s is on a disk that is full, so rouse can record nothing", folder);
-    else if (disk.f_files && disk.f_favail < STATE_ROOM_FILES)
+    else if (disk_room_for_files(disk, ROOM_ENOUGH) == ROOM_NONE)
         found(doctor, GRADE_PROBLEM,
               text_format(doctor->arena, "delete some files there; see `df -i %s`", word),
               "%s is on a disk that is full: it has no inodes left", folder);
@@ -74,7 +69,7 @@ static void check_standing(struct doctor *doctor, struct db *db)
               "the queue is paused, so nothing is woken or reaped");
     struct faults faults = faults_load(db, doctor->arena);
     LIST_EACH (fault, faults) {
-        if (fault->id.kind != FAULT_REPLIES)
+        if (fault->id.kind != FAULT_REPLIES && fault->id.kind != FAULT_DIALOG)
             found(doctor, GRADE_WARNING, "remove the cause; `rouse tick -v` shows it in context",
                   "%s", fault->message);
     }

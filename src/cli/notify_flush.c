@@ -11,6 +11,7 @@
 #include "cli/schedule.h"
 #include "config/proxy.h"
 #include "notify/flush.h"
+#include "notify/no_room.h"
 #include "notify/notify.h"
 #include "view/digest.h"
 
@@ -25,6 +26,14 @@ static bool run_flush(struct context *ctx, const struct arguments *args, struct 
            (!sends || notify_flush(ctx, summary_digest, err));
 }
 
+static void tell_of_no_room(struct context *ctx, const struct arguments *args)
+{
+    struct error broken; /* the flush itself reports that */
+    if (!option_value(args, "no-send") && no_room_is_news(ctx) &&
+        context_extend(ctx, NEEDS_CONFIG, &broken))
+        notify_no_room(ctx);
+}
+
 static const struct command flush = {
     .name = "notify-flush",
     .summary = FLUSH_SUMMARY,
@@ -32,6 +41,7 @@ static const struct command flush = {
     .options = FLUSH_OPTIONS,
     .needs = WRITES_STATE,
     .scheduled = true,
+    .first = tell_of_no_room,
     .run = run_flush,
 };
 

@@ -10,6 +10,7 @@
 #include "view/view.h"
 #include "watch/watch.h"
 #include "words/gap.h"
+#include "words/incident.h"
 
 enum { QUOTE_BYTES = 200 };
 
@@ -167,7 +168,8 @@ static void report_faults(const struct context *ctx)
     struct faults faults = faults_load(ctx->db, ctx->arena);
     struct error warning;
     LIST_EACH (fault, faults) {
-        error_set(&warning, 0, "%s", fault->message);
+        error_set(&warning, 0, "%s",
+                  fault->id.kind == FAULT_DIALOG ? fault_words(ctx, fault) : fault->message);
         error_report(&warning);
     }
     if (deadline_left(ctx->deadline) == 0) {

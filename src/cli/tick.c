@@ -6,6 +6,7 @@
 #include "chat/listener.h"
 #include "cli/commands.h"
 #include "lever/chat.h"
+#include "notify/no_room.h"
 #include "notify/notify.h"
 #include "reap/reaper.h"
 #include "store/state.h"
@@ -25,6 +26,7 @@
 static bool run_sweep(struct context *ctx, const struct arguments *args, struct error *err)
 {
     (void)args;
+    no_room_review(ctx);
     return kills_settle(ctx, err) && watch_sweep(ctx, err) && reap_sweep(ctx, err) &&
            state_upkeep(ctx, err);
 }
@@ -199,7 +201,7 @@ static bool run_tick(struct context *ctx, const struct arguments *args, struct e
         run_apart(ctx, &command_resume_tick, NULL, err);
         work = find_work(ctx);
     }
-    if (work.flush)
+    if (work.flush || (err->status && no_room_is_news(ctx)))
         run_apart(ctx, &command_notify_flush, "--no-listen", err);
     note_failure(err, &(struct error){.status = run_here(ctx, &command_notices_report, NULL)});
     return err->status == 0;

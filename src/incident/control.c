@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "host/gauge.h"
 #include "store/events.h"
 
 #include <errno.h>
@@ -23,12 +22,9 @@ static const struct table table = {"control", SHAPE(struct control, fields)};
 static struct strings pause_files(const struct context *ctx)
 {
     struct arena *arena = ctx->arena;
-    char *name = text_format(arena, "rouse-paused%s", ctx->state_dir);
-    for (char *c = name; *c; c++)
-        *c = *c == '/' ? '-' : *c;
     return STRINGS(arena, context_path(ctx, "paused"),
                    text_format(arena, "%s.paused", ctx->config.path),
-                   path_join(arena, host_memory_folder(ctx->host_dir), name));
+                   context_memory_path(ctx, "paused"));
 }
 
 /* One of those folders is open to all, and no other user may pause rouse. */

@@ -236,20 +236,23 @@ static void add_index(const struct context *ctx, struct letter *lifeline, struct
 
 static void add_own_news(const struct context *ctx, struct letter *lifeline)
 {
-    struct context unquoted = context_unquoted(ctx);
-    struct own_news_list list = own_news_find(&unquoted), quoting = own_news_find(ctx);
-    LIST_EACH (news, quoting)
-        LIST_ADD(ctx->arena, &lifeline->quoting_lead, news->note);
-    LIST_EACH (news, list) {
-        LIST_ADD(ctx->arena, &lifeline->draft.lead, news->note);
+    struct own_news_list list = own_news_find(ctx);
+    for (size_t i = 0; i < list.count; i++) {
+        const struct own_news *news = &list.items[i];
+        struct letter apart = letter_to(ctx, news->topic);
+        struct letter *letter = news->topic ? &apart : lifeline;
+        LIST_ADD(ctx->arena, &letter->own, *news);
+        LIST_ADD(ctx->arena, &letter->draft.lead, news->note);
+        LIST_ADD(ctx->arena, &letter->quoting_lead, news->quoting);
         if (news->seq)
-            LIST_ADD(ctx->arena, &lifeline->covers,
+            LIST_ADD(ctx->arena, &letter->covers,
                      text_format(ctx->arena, "%lld", (long long)news->seq));
-        lifeline->message.loud |= news->loud;
-        lifeline->message.kind = MESSAGE_URGENT;
-        lifeline->unheard |= news->unheard;
+        letter->message.loud |= news->loud;
+        letter->message.kind = MESSAGE_URGENT;
+        letter->unheard |= news->unheard;
+        if (news->topic)
+            post(ctx, letter, (struct news_list){0}, false);
     }
-    lifeline->own = list;
 }
 
 /* The most urgent first, and then the oldest. */

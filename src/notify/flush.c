@@ -6,11 +6,14 @@
 #include "host/gauge.h"
 #include "notify/compose.h"
 #include "notify/feedback.h"
+#include "notify/no_room.h"
 #include "notify/notify.h"
 #include "notify/send.h"
 #include "store/fault.h"
+#include "words/disk.h"
 
 #define KEEP_MS (30 * DAY_MS)
+#define NO_ROOM_TIMEOUT_MS (8 * SECOND_MS)
 #define TEST_TIMEOUT_MS (15 * SECOND_MS)
 
 /* The first digest is the next one by the clock, unless that time has only just passed. */
@@ -50,6 +53,27 @@ bool notify_flush(struct context *ctx, struct note (*digest)(const struct contex
         queue_digest(ctx, digest);
     tidy(ctx);
     return db_commit(ctx->db, err) && (ctx->dry_run || send_due(ctx, err));
+}
+
+void notify_no_room(const struct context *ctx)
+{
+    struct arena *arena = ctx->arena;
+    struct note note = note_of_no_room(arena, ctx->state_dir);
+    struct delivery delivery = {
+        .topic = *config_topic(&ctx->config, LIFELINE),
+        .payload = {.text = layout_note(arena, note, host_name(arena)).text, .loud = true},
+        .state_dir = ctx->state_dir,
+        .now = ctx->now,
+        .timeout_ms = NO_ROOM_TIMEOUT_MS,
+    };
+    /* The inbox is on that very disk. */
+    LIST_EACH (topic, ctx->config.topics) {
+        if (delivery.topic.type == TOPIC_INBOX)
+            delivery.topic = *topic;
+    }
+    if (!is_quiet_hour(&ctx->config.reap_notify, ctx->now) &&
+        channel_send(arena, delivery).result == SEND_OK)
+        no_room_mark_told(ctx);
 }
 
 struct send_outcome notify_test(const struct context *ctx, const struct topic *topic)

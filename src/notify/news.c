@@ -3,8 +3,11 @@
 #include "base/clock.h"
 #include "incident/wait.h"
 #include "notify/hush.h"
+#include "notify/no_room.h"
 #include "session/finish.h"
 #include "store/fault.h"
+#include "words/dialog.h"
+#include "words/disk.h"
 #include "words/incident.h"
 
 #define THREAD_WAIT_MS (30 * MINUTE_MS)
@@ -308,33 +311,57 @@ void news_record(const struct context *ctx, struct news *news, const struct mess
 static void add_own(const struct context *ctx, struct own_news_list *list, struct own_news news,
                     enum event_kind kind, const char *subject)
 {
+    news.quoting = news.quoting.paragraphs.count ? news.quoting : news.note;
     news.seq = db_int(ctx->db, SQL("SELECT seq FROM events WHERE ev = ? AND json_extract(data, "
                                    "'$.subject') IS ? ORDER BY seq DESC",
                                    event_names[kind], subject));
     LIST_ADD(ctx->arena, list, news);
 }
 
-/* A fault that comes and goes is told no more often than a reminder. */
+static bool is_told_otherwise(const struct context *ctx, struct fault_id id)
+{
+    bool own_disk = id.kind == FAULT_DISK_FULL && text_equal(id.about, ctx->state_dir);
+    return id.kind == FAULT_CONFIG || (own_disk && no_room_was_told(ctx));
+}
+
+static struct own_news news_of_fault(const struct context *ctx, const struct fault *fault)
+{
+    struct arena *arena = ctx->arena;
+    const char *words = text_one_line(arena, fault_words(ctx, fault));
+    if (fault->id.kind == FAULT_DIALOG)
+        return (struct own_news){.topic =
+                                     config_topic_of_peer(&ctx->config, dialog_peer(ctx, fault)),
+                                 .note = note_of_dialog(ctx, fault)};
+    if (fault->id.kind == FAULT_DISK_LOW || fault->id.kind == FAULT_DISK_FULL)
+        return (struct own_news){.note = note_of_disk(arena, words, fault->id.about)};
+    return (struct own_news){.note = note_of_fault(arena, words)};
+}
+
+/* A fault that comes and goes is told no more often than a reminder. Each dialog is another. */
 static void find_faults(const struct context *ctx, struct own_news_list *list, struct hush *hush)
 {
     struct arena *arena = ctx->arena;
+    struct context unquoted = context_unquoted(ctx);
     struct faults faults = faults_load(ctx->db, arena);
     LIST_EACH (fault, faults) {
-        if (fault->id.kind == FAULT_CONFIG)
+        if (is_told_otherwise(ctx, fault->id))
             continue;
         struct thread thread =
             thread_load(ctx, LIFELINE, text_format(arena, "fault %s", fault->subject));
         if (fault->since_ms > thread.told_ms)
             thread.hushed_ms = 0;
         bool unheard = hush_is_over(hush, thread.hushed_ms);
-        if (!unheard && thread.times &&
-            (fault->since_ms <= thread.told_ms ||
-             ctx->now - thread.told_ms < doubling_wait_ms(REMINDER_WAIT_MS, thread.times)))
+        bool too_soon =
+            fault->id.kind != FAULT_DIALOG &&
+            ctx->now - thread.told_ms < doubling_wait_ms(REMINDER_WAIT_MS, thread.times);
+        if (!unheard && thread.times && (fault->since_ms <= thread.told_ms || too_soon))
             continue;
-        struct note note = note_of_fault(arena, text_one_line(arena, fault_words(ctx, fault)));
-        add_own(ctx, list,
-                (struct own_news){.note = note, .loud = true, .unheard = unheard, .thread = thread},
-                EV_FAULT, fault->subject);
+        struct own_news news = news_of_fault(&unquoted, fault);
+        news.quoting = news_of_fault(ctx, fault).note;
+        news.loud = true;
+        news.unheard = unheard;
+        news.thread = thread;
+        add_own(ctx, list, news, EV_FAULT, fault->subject);
     }
 }
 

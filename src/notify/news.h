@@ -61,9 +61,10 @@ void news_record(const struct context *ctx, struct news *news, const struct mess
 /* The owner has just acted, so they hear at once if that did not help. */
 void threads_note_order(struct db *db);
 
-/* A trouble of rouse's own, which goes to the lifeline. */
+/* A trouble of no session's. */
 struct own_news {
-    struct note note;
+    const char *topic; /* NULL: one of rouse's own, which goes with the lifeline's other news */
+    struct note note, quoting; /* without and with the conversation's words */
     bool loud, unheard;
     int64_t seq; /* of its event */
     struct thread thread;

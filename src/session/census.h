@@ -10,7 +10,8 @@ struct account {
     const char *root;
     struct lives lives;
     const char *lives_problem;
-    bool thorough; /* as the search for `lives` was */
+    bool thorough;  /* as the search for `lives` was */
+    bool disk_full; /* only a sweep looks at that */
     struct goals goals;
     const char *goals_problem;
 };

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "host/gauge.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -29,6 +30,14 @@ const char *context_by(const struct context *ctx)
 const char *context_path(const struct context *ctx, const char *name)
 {
     return path_join(ctx->arena, ctx->state_dir, name);
+}
+
+const char *context_memory_path(const struct context *ctx, const char *name)
+{
+    char *flat = text_format(ctx->arena, "rouse-%s%s", name, ctx->state_dir);
+    for (char *c = flat; *c; c++)
+        *c = *c == '/' ? '-' : *c;
+    return path_join(ctx->arena, host_memory_folder(ctx->host_dir), flat);
 }
 
 static const char *lock_path(const struct context *ctx, const char *name)

@@ -39,6 +39,9 @@ const char *context_by(const struct context *ctx);
 /* A path inside the state folder, such as "locks/act". */
 const char *context_path(const struct context *ctx, const char *name);
 
+/* For a mark that must be made though the state folder takes none. Other users share its folder. */
+const char *context_memory_path(const struct context *ctx, const char *name);
+
 /*
  * For a scheduled run: tries locks/NAME for a moment, and sets *go_on to whether it may go on. A
  * dry run takes no lock, and always may.

@@ -28,6 +28,7 @@ static const struct field fields[] = {
     FIELD(struct machine, walked_ms),
     FIELD(struct machine, walked_real_ms),
     FIELD(struct machine, watch_key),
+    FIELD(struct machine, dialog_due_ms),
     FIELD(struct machine, pruned_ms),
     FIELD(struct machine, boot_id),
     FIELD(struct machine, uptime_ms),

@@ -14,6 +14,7 @@ struct machine {
     int64_t scanned_real_ms;           /* folders changed before this have been looked at */
     int64_t walked_ms, walked_real_ms; /* the last look at every transcript */
     const char *watch_key;             /* the peers and roots of that look */
+    int64_t dialog_due_ms; /* when to look again for a client that a dialog holds at its start */
     int64_t pruned_ms;
     const char *boot_id;
     int64_t uptime_ms, slept_ms, booted_ms;

@@ -288,6 +288,37 @@ void observation_note_overdue(struct arena *arena, struct observation *seen, int
     }
 }
 
+/* A client writes a line in one call, however busy the machine. */
+#define HALF_WRITTEN_MS MINUTE_MS
+
+/* When its client could no longer write, or 0. A line that a kill tore is an earlier process's. */
+static int64_t cut_ms(const struct observation *seen, int64_t now)
+{
+    const struct transcript *transcript = &seen->session.transcript;
+    const struct live *live = seen->live;
+    bool full = seen->account->disk_full;
+    if (transcript->unended && (full || now - transcript->modified_ms >= HALF_WRITTEN_MS) &&
+        transcript->modified_ms > process_started_ms(live->process))
+        return transcript->modified_ms;
+    bool lacks_prompt = live->prompted_ms > transcript->line_ms + STATUS_LAG_MS;
+    return full && lacks_prompt ? live->prompted_ms : 0;
+}
+
+void observation_note_cut(struct arena *arena, struct observation *seen, int64_t now)
+{
+    struct transcript *transcript = &seen->session.transcript;
+    if (!seen->live || seen->transcript_problem || seen->turn == TURN_MUTE ||
+        seen->live->status == LIVE_BUSY || seen->live->status == LIVE_ASKING)
+        return;
+    int64_t at_ms = cut_ms(seen, now);
+    if (!at_ms)
+        return;
+    reader_halt(&(struct reader){.arena = arena, .transcript = transcript}, STOP_CUT_SHORT,
+                REMEDY_OWNER, NULL);
+    transcript->refusal.event_ms = at_ms;
+    seen->turn = TURN_MUTE;
+}
+
 int64_t observation_evidence(const struct observation *observation, int64_t now)
 {
     const struct session *session = &observation->session;

@@ -44,6 +44,9 @@ bool observation_ran_unseen(const struct observation *seen);
 /* For the sweep: a scheduled run that is long overdue becomes the session's stop. */
 void observation_note_overdue(struct arena *arena, struct observation *seen, int64_t now);
 
+/* Likewise a transcript that its client could not write on, whose verdict is then not true. */
+void observation_note_cut(struct arena *arena, struct observation *seen, int64_t now);
+
 int64_t observation_evidence(const struct observation *observation, int64_t now);
 
 /*

@@ -19,6 +19,9 @@ enum fault_kind {
     FAULT_TRANSCRIPT, /* a session's id */
     FAULT_UNSEEN,     /* a session's id */
     FAULT_KILL,       /* a session's id */
+    FAULT_DIALOG,     /* a client's process_label; the message is its screen's, so a quote */
+    FAULT_DISK_LOW,   /* a folder */
+    FAULT_DISK_FULL,  /* a folder */
     FAULT_REPLIES     /* a topic's name */
 };
 extern const char *const fault_names[];
@@ -33,7 +36,7 @@ struct fault {
     struct fault_id id;
     const char *subject; /* its label in events and threads */
     const char *message;
-    const char *folder; /* the one that FAULT_FOLDERS is met in, if that is known */
+    const char *folder; /* where FAULT_FOLDERS is met, if known, or FAULT_DIALOG's client runs */
     int64_t since_ms;
 };
 

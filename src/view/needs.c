@@ -9,6 +9,7 @@
 #include "view/sessions.h"
 #include "view/view.h"
 #include "words/advice.h"
+#include "words/dialog.h"
 #include "words/incident.h"
 #include "words/question.h"
 
@@ -38,8 +39,15 @@ static void find_faults(const struct context *ctx, struct needs_list *needs)
         add_own(ctx, needs, NEED_SCHEDULE, "the ticks have stopped, so nothing is watched",
                 "rouse doctor", machine.swept_ms);
     struct faults faults = faults_load(ctx->db, ctx->arena);
-    LIST_EACH (fault, faults)
-        add_own(ctx, needs, NEED_FAULT, fault_words(ctx, fault), "rouse doctor", fault->since_ms);
+    LIST_EACH (fault, faults) {
+        bool is_dialog = fault->id.kind == FAULT_DIALOG;
+        LIST_ADD(ctx->arena, needs,
+                 (struct need){.kind = is_dialog ? NEED_STOPPED : NEED_FAULT,
+                               .personality = is_dialog ? dialog_peer(ctx, fault) : NULL,
+                               .text = fault_words(ctx, fault),
+                               .hint = fault_advice(ctx, fault).command,
+                               .since_ms = fault->since_ms});
+    }
     struct attention attention = outbox_attention(ctx->db, ctx->arena);
     if (attention.messages > 0)
         add_own(ctx, needs, NEED_DELIVERY, attention.summary, "rouse outbox", attention.since_ms);

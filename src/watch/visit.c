@@ -426,6 +426,7 @@ static void record(struct sweep *sweep, struct arena *arena, struct observation 
     struct findings findings = {
         .horizon_ms = seen->live || session->alive || recovered ? 0 : sweep->horizon_ms};
     observation_note_overdue(arena, seen, ctx->now);
+    observation_note_cut(arena, seen, ctx->now);
     if (seen->live)
         note_alive(sweep, arena, seen);
     else

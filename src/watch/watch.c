@@ -8,7 +8,9 @@
 #include "store/fault.h"
 #include "store/state.h"
 #include "watch/aside.h"
+#include "watch/disks.h"
 #include "watch/restarts.h"
+#include "watch/sessionless.h"
 #include "watch/visit.h"
 
 #include <stdlib.h>
@@ -368,6 +370,7 @@ bool watch_sweep(const struct context *ctx, struct error *err)
     struct reading reading = machine_read(ctx);
     sweep.next = machine_advance(&sweep.last, &reading, &ctx->config, ctx->now);
     machine_look_for_killers(ctx, &sweep.last, &sweep.next);
+    disks_follow(ctx, sweep.census);
     struct aside aside = aside_begin(&sweep);
     bool visited = visit_candidates(&sweep, &aside, &candidates, err);
     aside_end(&aside);
@@ -378,6 +381,7 @@ bool watch_sweep(const struct context *ctx, struct error *err)
         queue_note_answer(ctx, reply->root, reply->model, reply->asked_ms);
     }
     peers_tell_apart(ctx);
+    sessionless_follow(&sweep);
     sweep.next.restarts_to_recover = false;
     sweep.next.swept_real_ms = real;
     if (!candidates.incomplete)

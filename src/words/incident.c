@@ -9,6 +9,7 @@
 #include "session/finish.h"
 #include "session/name.h"
 #include "session/peers.h"
+#include "words/dialog.h"
 #include "words/gap.h"
 #include "words/question.h"
 
@@ -563,7 +564,11 @@ const char *fault_words(const struct context *ctx, const struct fault *fault)
     switch (fault->id.kind) {
     case FAULT_FOLDERS:
     case FAULT_GOALS:
+    case FAULT_DISK_LOW:
+    case FAULT_DISK_FULL:
         return message;
+    case FAULT_DIALOG:
+        return dialog_words(ctx, fault);
     case FAULT_FILE:
         return text_format(ctx->arena, "%s cannot be read: %s", about, message);
     case FAULT_TRANSCRIPT:
