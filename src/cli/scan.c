@@ -9,8 +9,8 @@
 #include "view/sessions.h"
 #include "view/view.h"
 #include "watch/watch.h"
+#include "words/fault.h"
 #include "words/gap.h"
-#include "words/incident.h"
 
 enum { QUOTE_BYTES = 200 };
 

@@ -8,6 +8,7 @@
 #include "store/fault.h"
 #include "words/dialog.h"
 #include "words/disk.h"
+#include "words/fault.h"
 #include "words/incident.h"
 
 #define THREAD_WAIT_MS (30 * MINUTE_MS)

@@ -10,6 +10,7 @@
 #include "view/view.h"
 #include "words/advice.h"
 #include "words/dialog.h"
+#include "words/fault.h"
 #include "words/incident.h"
 #include "words/question.h"
 

@@ -4,8 +4,6 @@
 #include "session/launch.h"
 #include "session/name.h"
 #include "session/peers.h"
-#include "words/dialog.h"
-#include "words/disk.h"
 #include "words/incident.h"
 #include "words/question.h"
 
@@ -196,12 +194,4 @@ struct advice move_advice(const struct context *ctx, const struct standing *it)
                                    session_resume_command(arena, session));
     }
     return (struct advice){0};
-}
-
-struct advice fault_advice(const struct context *ctx, const struct fault *fault)
-{
-    if (fault->id.kind == FAULT_DISK_LOW || fault->id.kind == FAULT_DISK_FULL)
-        return disk_advice(ctx->arena, fault->id.about);
-    return fault->id.kind == FAULT_DIALOG ? dialog_advice(ctx, fault)
-                                          : advise("To check:", "rouse doctor");
 }

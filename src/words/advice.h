@@ -2,7 +2,6 @@
 #pragma once
 
 #include "incident/move.h"
-#include "store/fault.h"
 #include "words/number.h"
 
 /* The one command that helps, and the line that introduces it; `command` is NULL if there is none.
@@ -29,5 +28,3 @@ struct advice answer_advice(const struct context *ctx, const struct session *ses
 
 /* How to get to the session's window. */
 struct advice visit_advice(const struct context *ctx, const struct session *session);
-
-struct advice fault_advice(const struct context *ctx, const struct fault *fault);

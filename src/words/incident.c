@@ -9,7 +9,6 @@
 #include "session/finish.h"
 #include "session/name.h"
 #include "session/peers.h"
-#include "words/dialog.h"
 #include "words/gap.h"
 #include "words/question.h"
 
@@ -556,36 +555,6 @@ const char *goal_aside(const struct context *ctx, const struct standing *it)
     return text_format(ctx->arena, "%s%s%s",
                        goes_on ? "Its goal will be resumed too" : "Its goal has stalled too",
                        objective ? ": " : ".", text_one_line(ctx->arena, text_or(objective, "")));
-}
-
-const char *fault_words(const struct context *ctx, const struct fault *fault)
-{
-    const char *about = fault->id.about, *message = fault->message;
-    switch (fault->id.kind) {
-    case FAULT_FOLDERS:
-    case FAULT_GOALS:
-    case FAULT_DISK_LOW:
-    case FAULT_DISK_FULL:
-        return message;
-    case FAULT_DIALOG:
-        return dialog_words(ctx, fault);
-    case FAULT_FILE:
-        return text_format(ctx->arena, "%s cannot be read: %s", about, message);
-    case FAULT_TRANSCRIPT:
-    case FAULT_KILL:
-        return text_format(ctx->arena, "%s cannot be %s: %s", session_name_of(ctx, about, about),
-                           fault->id.kind == FAULT_KILL ? "ended" : "read", message);
-    case FAULT_UNSEEN:
-        return text_format(ctx->arena, "%s cannot be woken: %s", session_name_of(ctx, about, about),
-                           message);
-    case FAULT_CONFIG:
-    case FAULT_GAUGE:
-    case FAULT_HEARTBEAT:
-    case FAULT_PROCESSES:
-    case FAULT_REPLIES:
-        break;
-    }
-    return text_format(ctx->arena, "%s: %s", fault->subject, message);
 }
 
 const char *work_words(struct arena *arena, const struct work *work)

@@ -6,7 +6,6 @@
 #pragma once
 
 #include "incident/move.h"
-#include "store/fault.h"
 #include "words/failure.h"
 
 /* "was killed when the machine ran out of memory" */
@@ -46,9 +45,6 @@ struct strings incident_quote(const struct context *ctx, const struct standing *
 
 /* The goal that its error has stalled, as a line; NULL if there is none. */
 const char *goal_aside(const struct context *ctx, const struct standing *it);
-
-/* A trouble of rouse's own: its message, with its subject where that does not name it. */
-const char *fault_words(const struct context *ctx, const struct fault *fault);
 
 /* "finished after 42 min", or "finished" if that is not known. */
 const char *work_words(struct arena *arena, const struct work *work);
