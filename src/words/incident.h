@@ -6,6 +6,7 @@
 #pragma once
 
 #include "incident/move.h"
+#include "store/fault.h"
 #include "words/failure.h"
 
 /* "was killed when the machine ran out of memory" */
