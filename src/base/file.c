@@ -14,6 +14,8 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <wchar.h>
+#include <wctype.h>
 
 enum { CHUNK_BYTES = 4096 };
 
@@ -268,11 +270,48 @@ char *path_absolute(struct arena *arena, const char *path)
     return *full == '/' ? full : path_join(arena, path_resolve(arena, "."), full);
 }
 
+/* Whether the first `length` bytes of each differ in no more than case. Both are that long. */
+static bool differ_only_in_case(const char *a, const char *b, size_t length)
+{
+    for (size_t at = 0, step; at < length; at += step) {
+        wchar_t left, right;
+        step = mbrtowc(&left, a + at, length - at, &(mbstate_t){0});
+        if (step > length - at) {
+            if (a[at] != b[at])
+                return false;
+            step = 1;
+        } else if (mbrtowc(&right, b + at, length - at, &(mbstate_t){0}) != step ||
+                   towlower((wint_t)left) != towlower((wint_t)right)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Only the file system knows whether it ignores case, and that can differ from folder to folder. */
+static bool starts_with_other_spelling(const char *path, const char *folder, size_t length)
+{
+    char start[PATH_MAX];
+    struct stat one, other;
+    if (length >= sizeof start || !differ_only_in_case(path, folder, length))
+        return false;
+    snprintf(start, length + 1, "%s", path);
+    return stat(start, &one) == 0 && stat(folder, &other) == 0 && one.st_dev == other.st_dev &&
+           one.st_ino == other.st_ino;
+}
+
 bool path_within(const char *path, const char *folder)
 {
     size_t length = strlen(folder);
-    return text_starts(path, folder) &&
-           (path[length] == '\0' || path[length] == '/' || text_ends(folder, "/"));
+    if (!path || strnlen(path, length) < length)
+        return false;
+    return (path[length] == '\0' || path[length] == '/' || text_ends(folder, "/")) &&
+           (text_starts(path, folder) || starts_with_other_spelling(path, folder, length));
+}
+
+bool path_equal(const char *a, const char *b)
+{
+    return a && b ? strlen(a) == strlen(b) && path_within(a, b) : a == b;
 }
 
 static bool is_program(const char *path)

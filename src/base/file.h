@@ -48,7 +48,7 @@ bool folder_is_missing(const char *path);
 /* The names in a folder, without "." and "..". A missing folder is an empty one. */
 bool folder_list(struct arena *arena, const char *path, struct strings *names, struct error *err);
 
-/* Paths, compared as the file system does: by component, case-sensitively, through symlinks. */
+/* Paths, compared as the file system does: by component, in any case if it ignores that. */
 
 char *path_join(struct arena *arena, const char *folder, const char *name);
 char *path_parent(struct arena *arena, const char *path);
@@ -74,6 +74,9 @@ char *path_resolve(struct arena *arena, const char *path);
 
 /* Whether `path` is `folder` or lies under it. Both are already resolved. */
 bool path_within(const char *path, const char *folder);
+
+/* Whether they are one folder. Both are already resolved, or NULL. */
+bool path_equal(const char *a, const char *b);
 
 /* The executable file that `name` means with that PATH, or NULL. A name with a slash is itself. */
 char *path_find_program(struct arena *arena, const char *name, const char *search_path);

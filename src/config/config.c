@@ -83,7 +83,7 @@ const char *config_topic_of_peer(const struct config *config, const char *peer_n
 const struct peer *config_peer_at(const struct config *config, const char *folder)
 {
     LIST_EACH (peer, config->peers) {
-        if (text_equal(peer->cwd, folder))
+        if (path_equal(peer->cwd, folder))
             return peer;
     }
     return NULL;

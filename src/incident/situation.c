@@ -21,7 +21,7 @@ static bool may_be_reopened(const struct account *account, const struct session 
     if (!account || !session->loss.alive_real_ms)
         return false;
     LIST_EACH (window, account->lives.unplaced) {
-        if (text_equal(window->cwd, session->cwd) &&
+        if (path_equal(window->cwd, session->cwd) &&
             process_started_ms(window->process) > session->loss.alive_real_ms)
             return true;
     }
@@ -43,7 +43,7 @@ static bool has_newer_session(const struct context *ctx, struct arena *arena, st
                 live->cwd ? path_resolve(arena, live->cwd)
                           : db_text(ctx->db, arena,
                                     SQL("SELECT cwd FROM sessions WHERE id = ?", live->session_id));
-            if (!text_equal(cwd, session->cwd))
+            if (!path_equal(cwd, session->cwd))
                 continue;
             if (process_started_ms(live->process) <= session->loss.alive_real_ms ||
                 launched_by_rouse(ctx->db, live->session_id, &live->pane))

@@ -35,7 +35,7 @@ const struct peer *peer_of(struct arena *arena, const struct config *config, con
     if (!cwd)
         return NULL;
     LIST_EACH (peer, config->peers) {
-        bool claims = text_equal(cwd, peer->cwd) ||
+        bool claims = path_equal(cwd, peer->cwd) ||
                       (peer_claims_subfolders(peer->cwd) && path_within(cwd, peer->cwd));
         if (claims && (!nearest || strlen(peer->cwd) > strlen(nearest->cwd)))
             nearest = peer;

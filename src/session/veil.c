@@ -24,7 +24,7 @@ static bool bears_on(const struct trace *trace, const struct session *session,
     if (trace->process.pid && session->alive &&
         process_equal(trace->process, session->live.process))
         return true;
-    return (!trace->cwd || text_equal(trace->cwd, session->cwd)) &&
+    return (!trace->cwd || path_equal(trace->cwd, session->cwd)) &&
            session->written_ms >= trace->started_ms && has_unknown_writer(session, before);
 }
 

@@ -88,6 +88,25 @@ START_TEST(folders_are_made_private_and_missing_ones_are_empty)
 }
 END_TEST
 
+/* A link stands in for the second spelling that such a file system would know. */
+START_TEST(spellings_are_one_folder_only_where_the_file_system_says_so)
+{
+    text_use_utf8();
+    scratch_write("café/file", "");
+    scratch_write("Café/file", "");
+    const char *folder = scratch_path("café");
+    ck_assert_int_eq(symlink("café", scratch_path("CAFÉ")), 0);
+    ck_assert_int_eq(symlink("café", scratch_path("cafè")), 0);
+    ck_assert(path_equal(scratch_path("CAFÉ"), folder));
+    ck_assert(path_within(scratch_path("CAFÉ/gone"), folder));
+    ck_assert(!path_equal(scratch_path("CAFÉ/gone"), folder));
+    ck_assert(!path_within(scratch_path("Café"), folder));
+    ck_assert(!path_within(scratch_path("cafè"), folder));
+    ck_assert(!path_within(scratch_path("caf\xff\xff"), folder));
+    ck_assert(!path_equal(NULL, folder));
+}
+END_TEST
+
 START_TEST(paths_compare_by_component)
 {
     ck_assert(path_within("/a/app", "/a/app") && path_within("/a/app/x", "/a/app"));
@@ -182,6 +201,7 @@ Suite *test_suite(void)
         "file", a_read_stops_at_its_limit_and_never_blocks,
         a_replacement_is_whole_or_leaves_the_old_file, a_torn_last_line_is_ignored_and_then_cut_off,
         folders_are_made_private_and_missing_ones_are_empty, paths_compare_by_component,
+        spellings_are_one_folder_only_where_the_file_system_says_so,
         the_home_folder_is_expanded_and_abbreviated,
         symlinks_are_resolved_as_far_as_the_path_exists,
         a_program_is_an_executable_file_in_an_absolute_folder, a_lock_has_one_holder_at_a_time,

@@ -70,7 +70,7 @@ static bool is_window(struct arena *arena, const struct process_info *process, c
     struct held_files files;
     struct error gone;
     if (!process->terminal || !text_equal(process->name, codex_runtime.program) ||
-        !process_is_ours(pid) || !text_equal(process_cwd(arena, pid), cwd) ||
+        !process_is_ours(pid) || !path_equal(process_cwd(arena, pid), cwd) ||
         !process_arguments(arena, pid, &argv, &gone) || codex_role_of(argv) != CODEX_INTERACTIVE ||
         !process_environment(arena, pid, &variables, &gone) ||
         !held_files_list(arena, pid,

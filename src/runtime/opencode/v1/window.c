@@ -4,6 +4,8 @@
  */
 #include "runtime/opencode/opencode.h"
 
+#include "base/file.h"
+
 #define TITLE_LEAD "OC | "
 #define NO_TITLE "OpenCode"
 
@@ -80,7 +82,7 @@ static bool may_show(struct arena *arena, struct process window, const char *hel
     struct pane_view view;
     struct error unknown;
     struct heading heading = {0};
-    if (!text_equal(process_cwd(arena, window.pid), dead->cwd))
+    if (!path_equal(process_cwd(arena, window.pid), dead->cwd))
         return false;
     if (pane_of_process(arena, window.pid, &pane, &unknown) && pane.socket &&
         pane_look(arena, &pane, window, &view, &unknown) && view.holds_process)
