@@ -79,8 +79,10 @@ void delivery_add_note(struct arena *arena, struct delivery *delivery, const cha
 struct response delivery_post(struct arena *arena, const struct delivery *delivery, const char *url,
                               const char *json)
 {
-    return http_send(
-        arena, &(struct http_request){url, delivery->topic.token, json, delivery->timeout_ms});
+    return http_send(arena, &(struct http_request){.url = url,
+                                                   .bearer = delivery->topic.token,
+                                                   .json = json,
+                                                   .timeout_ms = delivery->timeout_ms});
 }
 
 struct send_outcome outcome_of_hook(struct arena *arena, const struct delivery *delivery,

@@ -28,6 +28,7 @@ struct fetch {
     const char *cursor;   /* the last batch's; NULL for all that there is */
     int64_t hold_ms;      /* how long the service may wait for something to come */
     int64_t timeout_ms;
+    struct http_line *line; /* the same for each fetch of a run that waits; else NULL */
 };
 
 /* What else takes the updates that are meant for rouse. */
@@ -37,6 +38,7 @@ struct fetched {
     struct send_outcome outcome;
     enum conflict conflict;
     struct batch batch;
+    bool stays_open; /* the next fetch on that line costs no request */
 };
 
 struct channel {

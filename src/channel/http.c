@@ -4,6 +4,9 @@
 
 #include <curl/curl.h>
 #include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum { BODY_MAX_BYTES = 4 * 1024 * 1024 };
 enum { HTTP_TIMEOUT = 408, HTTP_TOO_MANY = 429 };
@@ -68,7 +71,13 @@ static struct curl_slist *headers_for(struct arena *arena, const struct http_req
     return headers;
 }
 
-struct response http_send(struct arena *arena, const struct http_request *request)
+struct transfer {
+    CURL *curl;
+    struct curl_slist *headers;
+    sqlite3_str *body;
+};
+
+static struct transfer transfer_begin(struct arena *arena, const struct http_request *request)
 {
     CURL *curl = curl_easy_init();
     if (!curl)
@@ -94,16 +103,132 @@ struct response http_send(struct arena *arena, const struct http_request *reques
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, body);
     if (request->json)
         curl_easy_setopt(curl, CURLOPT_POSTFIELDS, request->json);
+    return (struct transfer){curl, headers, body};
+}
 
-    CURLcode code = curl_easy_perform(curl);
-    struct response response = {.body = text_finish(arena, body)};
+static struct response transfer_end(struct arena *arena, struct transfer transfer, CURLcode code,
+                                    int64_t timeout_ms)
+{
+    CURL *curl = transfer.curl;
+    struct response response = {.body = text_finish(arena, transfer.body)};
     /* A body past the limit is cut off, and the status still counts. */
     if (code == CURLE_OK || code == CURLE_WRITE_ERROR)
         curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &response.status);
     response.json = json_of(arena, response.body);
     response.outcome = response.status ? answered(arena, curl, response.status)
-                                       : unanswered(arena, code, request->timeout_ms);
-    curl_slist_free_all(headers);
+                                       : unanswered(arena, code, timeout_ms);
+    curl_slist_free_all(transfer.headers);
     curl_easy_cleanup(curl);
     return response;
+}
+
+struct http_line {
+    CURLM *multi;
+    atomic_bool is_cut;
+    struct transfer stream; /* its curl is NULL unless one is open */
+    bool cannot_stream;
+};
+
+/* A stream says something at once, unless a proxy holds it back. */
+#define STREAM_OPENING_MS (6 * SECOND_MS)
+
+struct http_line *http_line_open(void)
+{
+    struct http_line *line = calloc(1, sizeof *line);
+    if (!line || !(line->multi = curl_multi_init()))
+        out_of_memory();
+    return line;
+}
+
+void http_line_cut(struct http_line *line)
+{
+    line->is_cut = true;
+    curl_multi_wakeup(line->multi);
+}
+
+static struct response end_on_line(struct arena *arena, struct http_line *line,
+                                   struct transfer transfer, CURLcode code, int64_t timeout_ms)
+{
+    curl_multi_remove_handle(line->multi, transfer.curl);
+    line->stream = (struct transfer){0};
+    return transfer_end(arena, transfer, code, timeout_ms);
+}
+
+void http_line_close(struct http_line *line)
+{
+    struct arena arena = {0};
+    if (line->stream.curl)
+        end_on_line(&arena, line, line->stream, CURLE_OK, 0);
+    arena_free(&arena);
+    curl_multi_cleanup(line->multi);
+    free(line);
+}
+
+static bool stream_has_line(const struct http_line *line)
+{
+    long status = 0;
+    if (!line->stream.curl)
+        return false;
+    curl_easy_getinfo(line->stream.curl, CURLINFO_RESPONSE_CODE, &status);
+    return status / 100 == 2 && strchr(text_or(sqlite3_str_value(line->stream.body), ""), '\n');
+}
+
+/* Returns whether the line's transfer has ended, and then sets *code. */
+static bool run_line(struct http_line *line, int64_t timeout_ms, CURLcode *code)
+{
+    for (int64_t deadline = deadline_in(timeout_ms);;) {
+        int count = 0;
+        CURLMcode trouble = curl_multi_perform(line->multi, &count);
+        const CURLMsg *ended = curl_multi_info_read(line->multi, &count);
+        if (ended || trouble || line->is_cut) {
+            *code = ended ? ended->data.result : CURLE_ABORTED_BY_CALLBACK;
+            return true;
+        }
+        if (stream_has_line(line) || !deadline_left(deadline))
+            return false;
+        curl_multi_poll(line->multi, NULL, 0, (int)deadline_left(deadline), NULL);
+    }
+}
+
+struct response http_send(struct arena *arena, const struct http_request *request)
+{
+    struct transfer transfer = transfer_begin(arena, request);
+    CURLcode code = CURLE_OPERATION_TIMEDOUT;
+    if (!request->line)
+        return transfer_end(arena, transfer, curl_easy_perform(transfer.curl), request->timeout_ms);
+    curl_multi_add_handle(request->line->multi, transfer.curl);
+    run_line(request->line, request->timeout_ms, &code);
+    return end_on_line(arena, request->line, transfer, code, request->timeout_ms);
+}
+
+/* The start of a line that is still coming stays behind. */
+static const char *take_lines(struct arena *arena, sqlite3_str *body)
+{
+    const char *all = text_copy(arena, text_or(sqlite3_str_value(body), ""));
+    const char *last = strrchr(all, '\n'), *rest = last ? last + 1 : all;
+    sqlite3_str_reset(body);
+    sqlite3_str_appendall(body, rest);
+    return text_slice(arena, all, (size_t)(rest - all));
+}
+
+bool http_stream(struct arena *arena, const struct http_request *request, struct response *response)
+{
+    struct http_line *line = request->line;
+    bool opens = !line->stream.curl;
+    CURLcode code = CURLE_OPERATION_TIMEDOUT;
+    if (line->cannot_stream)
+        return false;
+    if (opens) {
+        line->stream = transfer_begin(arena, request);
+        curl_easy_setopt(line->stream.curl, CURLOPT_TIMEOUT_MS, 0L);
+        curl_multi_add_handle(line->multi, line->stream.curl);
+    }
+    bool has_ended = run_line(line, opens ? STREAM_OPENING_MS : request->timeout_ms, &code);
+    line->cannot_stream = !has_ended && opens && !stream_has_line(line);
+    if (has_ended || line->cannot_stream)
+        *response = end_on_line(arena, line, line->stream, code, request->timeout_ms);
+    else
+        *response =
+            (struct response){.body = take_lines(arena, line->stream.body), .stays_open = true};
+    return !line->cannot_stream;
 }

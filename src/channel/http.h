@@ -1,4 +1,4 @@
-/* One HTTP request, with TLS verified and no redirect followed. Safe to call from any thread. */
+/* HTTP requests, with TLS verified and no redirect followed. Safe to call from any thread. */
 #pragma once
 
 #include "base/json.h"
@@ -31,6 +31,7 @@ struct http_request {
     const char *bearer; /* or NULL */
     const char *json;   /* the body of a POST; NULL for a GET */
     int64_t timeout_ms;
+    struct http_line *line; /* or NULL for a connection of its own */
 };
 
 struct response {
@@ -42,12 +43,27 @@ struct response {
      * the rest is refused. The problem never quotes the URL or the body.
      */
     struct send_outcome outcome;
+    bool stays_open; /* a stream that has more to come; only the body and the outcome are set */
 };
 
 /* Once, before any thread starts. */
 void http_start(void);
 
 struct response http_send(struct arena *arena, const struct http_request *request);
+
+/* A connection that is kept from one request to the next, for one thread at a time. */
+struct http_line *http_line_open(void);
+void http_line_close(struct http_line *line);
+
+/* From any thread: makes the request that is on it fail at once, and all later ones. */
+void http_line_cut(struct http_line *line);
+
+/*
+ * Waits for whole lines of an answer that does not end. The request is made only if its line has no
+ * stream open. False, now and from then on, if the server does not begin to answer.
+ */
+bool http_stream(struct arena *arena, const struct http_request *request,
+                 struct response *response);
 
 /* A wait that a service has stated, kept within a day. */
 int64_t http_wait_ms(double seconds);

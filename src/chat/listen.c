@@ -1,390 +1,56 @@
 #include "chat/listen.h"
 
-#include "channel/retry.h"
 #include "channel/verb.h"
-#include "chat/admit.h"
-#include "chat/claim.h"
-#include "chat/listener.h"
-#include "store/events.h"
-#include "store/fault.h"
+#include "chat/source.h"
 
-#include <pthread.h>
-
-/* Telegram may hold even a short poll for 3 s, and a name server that is down costs 5 s. */
-#define LISTEN_MS (9 * SECOND_MS)
-#define HASTY_LISTEN_MS (5 * SECOND_MS)
-/* Beyond that, so that a slow poll does not keep its own orders out for ever. */
+#define HASTY_POLL_TIMEOUT_MS (5 * SECOND_MS)
+/* Beyond the poll's time, so that a slow one does not keep its own orders out for ever. */
 #define CLAIM_MS (4 * SECOND_MS)
 #define SHORTEST_REQUEST_MS SECOND_MS
-#define RECEIPT_TIMEOUT_MS (2 * SECOND_MS)
-
-#define PROBE_EVERY_MS (10 * MINUTE_MS)
-#define PROBE_HOLD_MS (2 * SECOND_MS)
-#define RIVAL_MEMORY_MS (30 * MINUTE_MS)
-#define REFUSAL_WAIT_MS MINUTE_MS
-#define FAILING_PATIENCE_MS (5 * MINUTE_MS)
-/* Telegram drops a tap after 150 s, and picks a new id at random after a week without updates. */
-#define UNPOLLED_MAX_MS (140 * SECOND_MS)
-/* A longer gap is no cadence: the machine slept, or was off. */
-#define CADENCE_MAX_MS (10 * MINUTE_MS)
-#define STEADY_MAX_MS (6 * DAY_MS)
 
 #define PAIRING_HOLD_MS (10 * SECOND_MS)
 
-struct receipt {
-    const char *tap_id, *text;
-};
-
-struct source {
-    const struct channel *channel;
-    struct topics topics; /* those that are read through it */
-    struct listener listener;
-    struct fetch fetch;
-    struct fetched fetched; /* lives in the source's arena */
-    struct {
-        struct receipt *items;
-        size_t count;
-    } receipts;
-    struct arena arena;
-    pthread_t thread;
-    enum claim claim;
-    bool threaded, due, probes;
-};
-
-struct sources {
-    struct source *items;
-    size_t count;
-};
-
-/* Whether it lies in the span before now. One that a jump of the clock left ahead does not. */
-static bool within(int64_t then_ms, int64_t span_ms, int64_t now)
+/* Leaves in `sources` those that have updates waiting behind these. */
+static bool poll_round(const struct context *ctx, struct sources *sources, int64_t deadline,
+                       struct error *err)
 {
-    return then_ms && then_ms <= now && now - then_ms < span_ms;
-}
-
-static struct source *source_for(const struct context *ctx, struct sources *sources,
-                                 const struct topic *topic)
-{
-    const struct channel *channel = channel_of(topic->type);
-    const char *name = channel->source(ctx->arena, topic);
-    LIST_EACH (known, *sources) {
-        bool shares = known->channel == channel && channel->shares_source &&
-                      channel->shares_source(ctx->arena, &known->fetch.topic, topic);
-        if (shares || text_equal(known->listener.source, name))
-            return known;
+    LIST_EACH (source, *sources)
+        source_fetch(ctx, source, 0, deadline_left(deadline), -1);
+    LIST_EACH (source, *sources) {
+        errand_await(&source->errand);
+        source_apply_claim(ctx, source, deadline + CLAIM_MS);
     }
-    LIST_ADD(ctx->arena, sources,
-             (struct source){
-                 .channel = channel, .listener = listener_load(ctx, name), .fetch.topic = *topic});
-    return &sources->items[sources->count - 1];
-}
-
-static bool is_listened_to(const struct context *ctx, const struct source *source)
-{
-    LIST_EACH (topic, source->topics) {
-        if (topic_is_listened_to(ctx, topic))
-            return true;
-    }
-    return false;
-}
-
-/* A source has one cursor, so all of its topics are read whenever one is. */
-static struct sources sources_find(const struct context *ctx)
-{
-    struct sources all = {0}, listened = {0};
-    LIST_EACH (configured, ctx->config.topics) {
-        struct topic topic = *configured;
-        struct error unreadable;
-        if (!topic_takes_orders(&topic))
-            continue;
-        if (channel_read_secrets(ctx->arena, &topic, &unreadable)) {
-            struct source *source = source_for(ctx, &all, &topic);
-            LIST_ADD(ctx->arena, &source->topics, topic);
-        } else if (topic_is_listened_to(ctx, &topic)) {
-            fault_raise(ctx->db, ctx->now, FAULT(FAULT_REPLIES, topic.name), unreadable.message);
-        }
-    }
-    LIST_EACH (source, all) {
-        if (is_listened_to(ctx, source))
-            LIST_ADD(ctx->arena, &listened, *source);
-    }
-    return listened;
-}
-
-static void *fetch_main(void *argument)
-{
-    struct source *source = argument;
-    source->fetched = source->channel->fetch(&source->arena, &source->fetch);
-    return NULL;
-}
-
-/* A tap on a button of its own can be for nobody else, so that alone needs no look at the claim. */
-static enum claim claim_for(const struct context *ctx, const struct source *source,
-                            int64_t deadline)
-{
-    bool in_question = source->probes;
-    LIST_EACH (incoming, source->fetched.batch)
-        in_question |= !is_own_tap(ctx, incoming);
-    if (source->channel->read_mark && source->fetched.outcome.result == SEND_OK && in_question)
-        return claim_keep(ctx, &source->fetch.topic, deadline);
-    return source->listener.trouble == LISTEN_CLAIMED ? CLAIM_THEIRS : CLAIM_OURS;
-}
-
-static void keep_own_taps(const struct context *ctx, struct batch *batch)
-{
+    LIST_EACH (source, *sources)
+        source_store(ctx, source);
+    bool ok = db_commit(ctx->db, err);
     size_t kept = 0;
-    LIST_EACH (incoming, *batch) {
-        if (is_own_tap(ctx, incoming))
-            batch->items[kept++] = *incoming;
+    LIST_EACH (source, *sources) {
+        if (ok)
+            source_give_receipts(ctx, source, deadline);
+        arena_free(&source->arena);
+        if (source->fetched.batch.more)
+            sources->items[kept++] = *source;
     }
-    batch->count = kept;
-}
-
-/* With no new cursor nothing is confirmed, so the rest stays for whoever's it turns out to be. */
-static void apply_claim(const struct context *ctx, struct source *source, int64_t deadline)
-{
-    struct batch *batch = &source->fetched.batch;
-    source->claim = claim_for(ctx, source, deadline);
-    if (source->claim == CLAIM_OURS)
-        return;
-    keep_own_taps(ctx, batch);
-    *batch = (struct batch){.items = batch->items, .count = batch->count};
-}
-
-/* An outage is not worth a message unless a button waits, or messages get through in spite of it.
- */
-static bool failing_matters(const struct context *ctx, const struct source *source)
-{
-    int64_t since_ms = source->listener.failing_ms;
-    if (!since_ms || ctx->now - since_ms < FAILING_PATIENCE_MS)
-        return false;
-    LIST_EACH (topic, source->topics) {
-        if (db_int(ctx->db,
-                   SQL("SELECT 1 FROM offers WHERE state != 'closed' AND sent_ms AND topic = ?1 "
-                       "UNION ALL SELECT 1 FROM messages WHERE sent_ms > ?2 AND topic = ?1",
-                       topic->name, since_ms)))
-            return true;
-    }
-    return false;
-}
-
-/* A short poll never meets Telegram's 409, but a gap in the ids shows that another took those. */
-static void note_poll(const struct context *ctx, struct source *source)
-{
-    struct listener *listener = &source->listener;
-    const struct fetched *fetched = &source->fetched;
-    int64_t now = ctx->now;
-    if (fetched->outcome.result != SEND_FAILED)
-        listener->failing_ms = 0;
-    else if (!listener->failing_ms || listener->failing_ms > now)
-        listener->failing_ms = now;
-    if (source->probes)
-        listener->probed_ms = now;
-    if (!within(listener->polled_ms, UNPOLLED_MAX_MS, now) || source->claim == CLAIM_THEIRS)
-        listener->steady_ms = 0;
-    if (fetched->conflict == CONFLICT_POLLER ||
-        (fetched->batch.skips && within(listener->steady_ms, STEADY_MAX_MS, now)))
-        listener->rival_ms = now;
-    bool was_read = fetched->outcome.result == SEND_OK && source->claim != CLAIM_UNKNOWN;
-    bool has_lapsed = !within(listener->polled_ms, UNPOLLED_MAX_MS, now) &&
-                      within(listener->polled_ms, CADENCE_MAX_MS, now);
-    if (was_read && has_lapsed)
-        listener->lapsed_ms = now;
-    if (was_read && !within(listener->polled_ms, MINUTE_MS, now))
-        listener->polled_ms = now;
-    if (fetched->batch.cursor) {
-        listener->cursor = fetched->batch.cursor;
-        listener->steady_ms = now;
-    }
-    bool refused = fetched->outcome.result > SEND_FAILED && fetched->conflict != CONFLICT_POLLER;
-    int64_t wait_ms = refused ? REFUSAL_WAIT_MS : fetched->outcome.wait_ms;
-    listener->due_ms = wait_ms ? now + wait_ms : 0;
-    if (refused)
-        listener->trouble = fetched->conflict == CONFLICT_WEBHOOK ? LISTEN_WEBHOOK : LISTEN_REFUSED;
-    else if (source->claim == CLAIM_THEIRS)
-        listener->trouble = LISTEN_CLAIMED;
-    else if (within(listener->rival_ms, RIVAL_MEMORY_MS, now))
-        listener->trouble = LISTEN_RIVAL;
-    else if (failing_matters(ctx, source))
-        listener->trouble = LISTEN_FAILING;
-    else if (was_read)
-        listener->trouble = LISTEN_FINE;
-}
-
-static const char *trouble_words(struct arena *arena, const struct source *source)
-{
-    switch (source->listener.trouble) {
-    case LISTEN_WEBHOOK:
-        return "the bot has a webhook, so Telegram gives rouse none of your taps and replies";
-    case LISTEN_RIVAL:
-        return "another program polls the bot, and takes taps and replies that are meant for rouse";
-    case LISTEN_CLAIMED:
-        return "another machine takes this bot's orders, so what you type does not reach this one";
-    case LISTEN_FAILING:
-        return text_format(arena, "rouse cannot read your taps and replies: %s",
-                           text_or(source->fetched.outcome.problem, "polls fail"));
-    case LISTEN_REFUSED:
-        return source->fetched.outcome.problem;
-    case LISTEN_FINE:
-        break;
-    }
-    return NULL;
-}
-
-static void track_trouble(const struct context *ctx, struct source *source,
-                          enum listen_trouble before)
-{
-    struct listener *listener = &source->listener;
-    LIST_EACH (topic, source->topics) {
-        struct fault_id fault = FAULT(FAULT_REPLIES, topic->name);
-        bool first = topic == source->topics.items;
-        if (listener->trouble != before)
-            fault_clear(ctx->db, ctx->now, fault);
-        fault_track(ctx->db, ctx->now, fault, first ? trouble_words(ctx->arena, source) : NULL);
-    }
-    listener->topic = source->topics.count ? source->topics.items->name : NULL;
-}
-
-/* Anybody can write to a bot, so all that is ignored makes one row a day. */
-static void count_ignored(const struct context *ctx, struct listener *listener)
-{
-    if (!listener->ignored || within(listener->ignored_ms, DAY_MS, ctx->now))
-        return;
-    event_write(ctx->db, ctx->now, EV_CHAT_IGNORED,
-                KEYS(KEY("topic", listener->topic), KEY("count", listener->ignored)));
-    listener->ignored = 0;
-    listener->ignored_ms = ctx->now;
-}
-
-static void follow_move(const struct context *ctx, const struct incoming *move)
-{
-    retry_follow_move(ctx, text_format(ctx->arena, "%lld", (long long)move->chat),
-                      text_format(ctx->arena, "%lld", (long long)move->new_chat));
-}
-
-/* With the chats that they have by now. */
-static struct topics current_topics(const struct context *ctx, const struct source *source)
-{
-    struct topics topics = {0};
-    LIST_EACH (known, source->topics) {
-        struct retry retry = retry_load(ctx->db, ctx->arena, known->name);
-        struct topic topic;
-        if (retry_topic(&ctx->config, &retry, &topic))
-            LIST_ADD(ctx->arena, &topics, topic);
-    }
-    return topics;
-}
-
-/* The orders and the cursor that passes them are one transaction, which the caller commits. */
-static void store(const struct context *ctx, struct source *source)
-{
-    struct listener *listener = &source->listener, before = *listener;
-    const struct batch *batch = &source->fetched.batch;
-    explain(
-        ctx, "%s: %s", listener->source,
-        text_or(source->fetched.outcome.problem, text_format(ctx->arena, "%zu new", batch->count)));
-    note_poll(ctx, source);
-    track_trouble(ctx, source, before.trouble);
-    if (batch->count)
-        db_begin(ctx->db);
-    LIST_EACH (incoming, *batch) {
-        if (incoming->kind == INCOMING_MOVE)
-            follow_move(ctx, incoming);
-    }
-    struct topics topics = current_topics(ctx, source);
-    LIST_EACH (incoming, *batch) {
-        if (incoming->kind == INCOMING_MOVE)
-            continue;
-        struct admission admission = admit(ctx, listener->source, topics, incoming);
-        listener->ignored += !admission.from_owner;
-        if (admission.receipt && source->channel->acknowledge)
-            LIST_ADD(ctx->arena, &source->receipts,
-                     (struct receipt){incoming->id, admission.receipt});
-    }
-    count_ignored(ctx, listener);
-    if (record_equal(&listener_table.shape, listener, &before))
-        return;
-    db_begin(ctx->db);
-    LIST_EACH (topic, source->topics)
-        db_run(ctx->db, SQL("UPDATE listeners SET topic = NULL WHERE topic = ?", topic->name));
-    table_save(ctx->db, &listener_table, listener);
-}
-
-static void give_receipts(struct source *source, int64_t deadline)
-{
-    LIST_EACH (receipt, source->receipts) {
-        int64_t left_ms = deadline_left(deadline);
-        if (left_ms > 0)
-            source->channel->acknowledge(
-                &source->arena, &source->fetch.topic, receipt->tap_id, receipt->text,
-                left_ms < RECEIPT_TIMEOUT_MS ? left_ms : RECEIPT_TIMEOUT_MS);
-    }
-    source->receipts.count = 0;
-}
-
-static void start_fetch(const struct context *ctx, struct source *source, int64_t timeout_ms)
-{
-    source->probes = !within(source->listener.probed_ms, PROBE_EVERY_MS, ctx->now) &&
-                     timeout_ms > 2 * PROBE_HOLD_MS;
-    source->fetch.topics = source->topics;
-    source->fetch.cursor = source->listener.cursor;
-    /* To wait would break off the poll of the machine that has the claim. */
-    source->fetch.hold_ms =
-        source->probes && source->listener.trouble != LISTEN_CLAIMED ? PROBE_HOLD_MS : 0;
-    source->fetch.timeout_ms = timeout_ms;
-    source->threaded = pthread_create(&source->thread, NULL, fetch_main, source) == 0;
-    if (!source->threaded)
-        fetch_main(source);
-}
-
-/* Sets *more to whether any source has updates waiting behind these. */
-static bool poll_round(const struct context *ctx, struct sources sources, int64_t deadline,
-                       bool *more, struct error *err)
-{
-    LIST_EACH (source, sources) {
-        if (source->due)
-            start_fetch(ctx, source, deadline_left(deadline));
-    }
-    LIST_EACH (source, sources) {
-        if (source->due && source->threaded)
-            pthread_join(source->thread, NULL);
-        if (source->due)
-            apply_claim(ctx, source, deadline + CLAIM_MS);
-    }
-    *more = false;
-    LIST_EACH (source, sources) {
-        if (!source->due)
-            continue;
-        store(ctx, source);
-        source->due = source->fetched.batch.more;
-        *more |= source->due;
-    }
-    if (!db_commit(ctx->db, err))
-        return false;
-    LIST_EACH (source, sources)
-        give_receipts(source, deadline);
-    return true;
+    sources->count = kept;
+    return ok;
 }
 
 bool listen_all(struct context *ctx, bool sending_follows, struct error *err)
 {
     struct lock lock = {0};
-    int64_t deadline = deadline_in(sending_follows ? HASTY_LISTEN_MS : LISTEN_MS);
+    int64_t deadline = deadline_in(sending_follows ? HASTY_POLL_TIMEOUT_MS : POLL_TIMEOUT_MS);
     if (ctx->dry_run || !listening_has_work(ctx))
         return true;
     if (!lock_take(&lock, context_path(ctx, "locks/" LISTEN_LOCK), 0, err))
         return false;
-    struct strings left_over = listen_faults_left_over(ctx);
-    LIST_EACH (topic, left_over)
-        fault_clear(ctx->db, ctx->now, FAULT(FAULT_REPLIES, *topic));
-    struct sources sources = lock.held ? sources_find(ctx) : (struct sources){0};
-    LIST_EACH (source, sources)
-        source->due = !within(ctx->now, DAY_MS + 1, source->listener.due_ms - 1);
-    bool ok = db_commit(ctx->db, err), more = true;
-    while (ok && more && deadline_left(deadline) >= SHORTEST_REQUEST_MS)
-        ok = poll_round(ctx, sources, deadline, &more, err);
-    LIST_EACH (source, sources)
-        arena_free(&source->arena);
+    struct sources all = lock.held ? sources_find(ctx) : (struct sources){0}, due = {0};
+    LIST_EACH (source, all) {
+        if (source_is_due(ctx, source))
+            LIST_ADD(ctx->arena, &due, *source);
+    }
+    bool ok = db_commit(ctx->db, err);
+    while (ok && due.count && deadline_left(deadline) >= SHORTEST_REQUEST_MS)
+        ok = poll_round(ctx, &due, deadline, err);
     lock_release(&lock);
     return ok;
 }
@@ -411,8 +77,9 @@ bool listen_for_code(struct context *ctx, const struct topic *topic, const char 
 {
     struct sources sources = sources_find(ctx);
     struct source *source = source_for(ctx, &sources, topic);
-    source->fetch = (struct fetch){
-        .topic = *topic, .hold_ms = PAIRING_HOLD_MS, .timeout_ms = PAIRING_HOLD_MS + LISTEN_MS};
+    source->fetch = (struct fetch){.topic = *topic,
+                                   .hold_ms = PAIRING_HOLD_MS,
+                                   .timeout_ms = PAIRING_HOLD_MS + POLL_TIMEOUT_MS};
     source->probes = true;
     source->claim = CLAIM_OURS;
     for (int64_t deadline = deadline_in(wait_ms); db_commit(ctx->db, err);) {
@@ -423,14 +90,14 @@ bool listen_for_code(struct context *ctx, const struct topic *topic, const char 
             return false;
         /* What was typed before the code is for whichever machine had the bot then. */
         if (source->fetched.batch.count && claim_look(ctx, topic) == CLAIM_THEIRS)
-            keep_own_taps(ctx, &source->fetched.batch);
+            source_keep_own_taps(ctx, source);
         if (found && !claim_seize(ctx, topic, err))
             return false;
-        store(ctx, source);
+        source_store(ctx, source);
         if (found)
             return db_commit(ctx->db, err);
         if (source->fetched.conflict)
-            return fail(err, EX_UNAVAILABLE, "%s; %s", trouble_words(ctx->arena, source),
+            return fail(err, EX_UNAVAILABLE, "%s; %s", source_trouble_words(ctx->arena, source),
                         listen_cure(source->listener.trouble));
         if (source->fetched.outcome.result != SEND_OK)
             return fail(err, EX_UNAVAILABLE, "Telegram: %s", source->fetched.outcome.problem);

@@ -4,9 +4,6 @@
 #include "channel/channel.h"
 #include "session/context.h"
 
-/* Whoever polls holds it, as a second poller would take the first one's updates. */
-#define LISTEN_LOCK "listen"
-
 /*
  * Polls each source that is listened to, side by side, for up to 9 s; or for 5 s, if the same run
  * has messages to send afterwards.

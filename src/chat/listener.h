@@ -3,6 +3,9 @@
 
 #include "session/context.h"
 
+/* Whoever polls holds it, as a second poller would take the first one's updates. */
+#define LISTEN_LOCK "listen"
+
 enum listen_trouble {
     LISTEN_FINE,
     LISTEN_REFUSED,

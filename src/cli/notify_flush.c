@@ -7,6 +7,7 @@
 #include "channel/http.h"
 #include "channel/services/telegram.h"
 #include "chat/listen.h"
+#include "chat/listener.h"
 #include "cli/command.h"
 #include "cli/schedule.h"
 #include "config/proxy.h"

@@ -133,18 +133,34 @@ static const char *reply_topics(struct arena *arena, struct topics topics)
     return strings_join(arena, names, ",");
 }
 
+/* A stream costs one request however long it lasts. It too starts with what is in the cache. */
+static struct response read_replies(struct arena *arena, const struct fetch *fetch,
+                                    struct ntfy_place place)
+{
+    const char *url = text_format(arena, "%s%s/json%s%csince=%s", place.server,
+                                  reply_topics(arena, fetch->topics), place.query,
+                                  *place.query ? '&' : '?', text_or(fetch->cursor, "all"));
+    struct http_request request = {.url = url,
+                                   .bearer = fetch->topic.token,
+                                   .timeout_ms = fetch->hold_ms,
+                                   .line = fetch->line};
+    struct response response;
+    if (fetch->line && http_stream(arena, &request, &response))
+        return response;
+    request.url = text_format(arena, "%s&poll=1", url);
+    request.timeout_ms = fetch->timeout_ms;
+    return http_send(arena, &request);
+}
+
 static struct fetched fetch_replies(struct arena *arena, const struct fetch *fetch)
 {
     const struct topic *topic = &fetch->topic;
     struct ntfy_place place = ntfy_place_of(arena, topic->url);
     if (!place.name)
         return (struct fetched){.outcome = nameless};
-    const char *url = text_format(arena, "%s%s/json%s%cpoll=1&since=%s", place.server,
-                                  reply_topics(arena, fetch->topics), place.query,
-                                  *place.query ? '&' : '?', text_or(fetch->cursor, "all"));
-    struct response response =
-        http_send(arena, &(struct http_request){url, topic->token, NULL, fetch->timeout_ms});
-    struct fetched fetched = {.outcome = outcome_of(arena, topic, response)};
+    struct response response = read_replies(arena, fetch, place);
+    struct fetched fetched = {.outcome = outcome_of(arena, topic, response),
+                              .stays_open = response.stays_open};
     if (fetched.outcome.result == SEND_OK)
         fetched.batch = ntfy_read_replies(arena, response.body);
     /* It names no wait, and polls come out of the same allowance as messages. */

@@ -43,19 +43,26 @@ static struct send_outcome telegram_outcome(struct arena *arena, const struct to
     return outcome_with_reason(arena, topic, outcome, description);
 }
 
-static struct response telegram_call(struct arena *arena, const struct topic *topic,
-                                     const char *method, const char *json, int64_t timeout_ms)
+/* The request lacks only its URL. */
+static struct response telegram_request(struct arena *arena, const struct topic *topic,
+                                        const char *method, struct http_request request)
 {
     const char *api = text_or(topic->api_url, TELEGRAM_URL);
     if (strpbrk(topic->token, "/?#%"))
         return (struct response){.outcome = {.result = SEND_REFUSED,
                                              .problem = "its token is not a Telegram bot token"}};
-    const char *url = text_format(arena, "%s%sbot%s/%s", api, text_ends(api, "/") ? "" : "/",
-                                  topic->token, method);
-    struct response response =
-        http_send(arena, &(struct http_request){url, NULL, json, timeout_ms});
+    request.url = text_format(arena, "%s%sbot%s/%s", api, text_ends(api, "/") ? "" : "/",
+                              topic->token, method);
+    struct response response = http_send(arena, &request);
     response.outcome = telegram_outcome(arena, topic, response);
     return response;
+}
+
+static struct response telegram_call(struct arena *arena, const struct topic *topic,
+                                     const char *method, const char *json, int64_t timeout_ms)
+{
+    return telegram_request(arena, topic, method,
+                            (struct http_request){.json = json, .timeout_ms = timeout_ms});
 }
 
 static bool is_name_letter(char character)
@@ -73,7 +80,8 @@ static bool starts_command(const char *text, const char *slash)
         length++;
     for (const struct slash_command *command = slash_commands; command->help; command++) {
         const char *name = verb_names[command->verb];
-        if (verb_only_looks(command->verb) && length == strlen(name) && text_starts(slash + 1, name))
+        if (verb_only_looks(command->verb) && length == strlen(name) &&
+            text_starts(slash + 1, name))
             return false;
     }
     return length > 0;
@@ -245,8 +253,9 @@ static struct fetched fetch_updates(struct arena *arena, const struct fetch *fet
     json_put_int(&json, "timeout", fetch->hold_ms / SECOND_MS);
     json_put_strings(&json, "allowed_updates", STRINGS(arena, "message", "callback_query"));
     json_close_object(&json);
-    struct response response = telegram_call(arena, &fetch->topic, "getUpdates",
-                                             json_finish(arena, &json), fetch->timeout_ms);
+    struct http_request request = {
+        .json = json_finish(arena, &json), .timeout_ms = fetch->timeout_ms, .line = fetch->line};
+    struct response response = telegram_request(arena, &fetch->topic, "getUpdates", request);
     struct fetched fetched = {.outcome = response.outcome};
     const char *problem = text_or(response.outcome.problem, "");
     if (response.status == HTTP_SUCCESS &&
