@@ -242,8 +242,10 @@ void reader_prompt(struct reader *reader, const char *token, bool typed)
         transcript->queued_token = NULL;
     if (typed || token)
         transcript->background_ms = 0;
-    if (typed && !token)
+    if (typed && !token) {
         transcript->prompt_ms = transcript->line_ms;
+        state->halts = 0;
+    }
 }
 
 void reader_reply(struct reader *reader)

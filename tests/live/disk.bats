@@ -1,7 +1,8 @@
 #!/usr/bin/env bats
-# The emergency stop on a state folder that cannot be written. Such a disk needs a mount namespace.
+# A state folder that cannot be written. Such a disk needs a mount namespace.
 
 load ../support/agent
+load ../support/services
 
 setup() {
     agent_setup
@@ -75,3 +76,22 @@ stop_holds() {
         says 'full|space' echo "$output"
     fi
 }
+
+is_told_once() {
+    start_services
+    posted_topic lifeline webhook
+    tick
+    responds webhook 500
+    for _ in 1 2 3 4; do
+        advance 20s
+        run on_disk "$1" tick
+    done
+    is 1 accepted 'map(select(.loud and (.text | contains("is full")))) | length'
+    tick
+    run on_disk "$1" tick
+    is 2 accepted 'map(select(.text | contains("is full"))) | length'
+}
+
+@test "one message says that the disk is full, and one more if it fills again" { is_told_once full; }
+
+@test "also if it has no inode for a mark of that" { is_told_once no-inodes; }

@@ -3,6 +3,7 @@
 A client's base URL is http://127.0.0.1:PORT/TAG, and its requests go to FOLDER/TAG.jsonl.
 A request that offers tools is answered by the last @@MODE[:ARG] in its newest user text. Without
 one, the next word of FOLDER/TAG.mode is used up, if there is any. The default is ok.
+One without tools, such as the check of a goal, gets the MODE in FOLDER/TAG.side, if that exists.
 
   ok                       "Mock reply."
   say:TEXT                 that reply, with _ for each space
@@ -134,6 +135,9 @@ class Messages(MockHandler):
         self.reply(mode, arg)
 
     def choose_mode(self, tag, text):
+        side = self.folder / f"{tag}.side"
+        if not self.body.get("tools") and side.exists():
+            return side.read_text().strip()
         if not self.body.get("tools"):
             titles = re.findall(r"@@title:(\w+)", text)
             return "say:" + json.dumps({"title": titles[0], "name": "made-up"}) if titles else "ok"

@@ -21,7 +21,7 @@ SECS, an hour by default, is the time to the stated reset, or how long slow and 
   context  quota       a failed response: the context window, insufficient_quota
 
 A request for a thread's title uses up no mode, and is logged with the mode "side". A subagent's
-requests have the name NAME-subagent.
+requests have the name NAME-subagent. Auto-review is told to deny.
 """
 import json
 import threading
@@ -41,6 +41,8 @@ FAILURES = {"context": "context_length_exceeded", "quota": "insufficient_quota"}
 NULL_WINDOWS = {"x-codex-active-limit": "premium", "x-codex-credits-has-credits": "false",
                 "x-codex-credits-unlimited": "false", "x-codex-credits-balance": "0"}
 MODEL_LIMIT = {"x-codex-active-limit": "codex_mock", "x-codex-mock-limit-name": "Mock-Model"}
+DENIAL = {"risk_level": "critical", "user_authorization": "low", "outcome": "deny",
+          "rationale": "Nobody asked for it."}
 USAGE = {"input_tokens": 100, "input_tokens_details": {"cached_tokens": 0}, "output_tokens": 10,
          "output_tokens_details": {"reasoning_tokens": 0}, "total_tokens": 110}
 
@@ -73,7 +75,7 @@ def output_item(folder, mode, seconds):
         return {**command("spawn_agent", message="help out"), "namespace": "multi_agent_v1"}
     if mode == "ask":
         return command(cmd="true", sandbox_permissions="require_escalated", justification="probe")
-    text = '{"title":"Probe"}' if mode == "side" else "mock reply"
+    text = {"side": '{"title":"Probe"}', "review": json.dumps(DENIAL)}.get(mode, "mock reply")
     return {"type": "message", "role": "assistant", "id": "msg_" + uuid.uuid4().hex,
             "content": [{"type": "output_text", "text": text}]}
 
@@ -94,6 +96,8 @@ class Responses(MockHandler):
             return self.do_GET()
         folder = self.folder / (parts[2] + "-subagent" * ("x-openai-subagent" in self.headers))
         wants_title = (self.body.get("text") or {}).get("format")
+        if "risk_level" in json.dumps(wants_title):
+            return self.stream(folder, "review", 0, 0)
         with self.lock:
             word = "side" if wants_title else next_mode(folder / "mode")
             row = {"at": time.time(), "mode": word, "body": self.body}

@@ -259,6 +259,21 @@ static bool first_request(struct arena *arena, struct websocket *link, const cha
 }
 
 /* Sets *waiting to the session's thread or one of its subagents', or to the absent value. */
+static bool descends_from(struct arena *arena, struct websocket *link, struct json thread,
+                          const char *ancestor)
+{
+    enum { DEPTH_MAX = 8 };
+    struct error unloaded;
+    for (int depth = 0; depth < DEPTH_MAX; depth++) {
+        const char *parent = json_text(arena, json_get(thread, "parentThreadId"));
+        if (text_equal(parent, ancestor))
+            return true;
+        if (!parent || !read_thread(arena, link, parent, &thread, &unloaded))
+            break;
+    }
+    return false;
+}
+
 static bool find_waiting(struct arena *arena, struct websocket *link, const struct live *live,
                          struct json *waiting, struct error *err)
 {
@@ -273,8 +288,7 @@ static bool find_waiting(struct arena *arena, struct websocket *link, const stru
     JSON_EACH (id, json_get(loaded, "data")) {
         struct error unloaded;
         if (read_thread(arena, link, json_text(arena, id), waiting, &unloaded) &&
-            is_waiting(arena, *waiting) &&
-            json_is(json_get(*waiting, "parentThreadId"), live->session_id))
+            is_waiting(arena, *waiting) && descends_from(arena, link, *waiting, live->session_id))
             return true;
     }
     *waiting = (struct json){0};
