@@ -32,6 +32,10 @@ const char *const gap_names[GAP_COUNT + 1] = {
     [GAP_PROFILE_FAILED] = "profile-failed",
     [GAP_NO_PROGRAM] = "no-program",
     [GAP_MAY_BE_SHOWN] = "may-be-shown",
+    [GAP_WOULD_UNDO_STOP] = "would-undo-stop",
+    [GAP_WOULD_RUN_TWICE] = "would-run-twice",
+    [GAP_START_UNCHECKED] = "start-unchecked",
+    [GAP_CLIENT_UPGRADED] = "client-upgraded",
     [GAP_AS_RECORDED] = "as-recorded",
 };
 

@@ -45,6 +45,10 @@ enum gap_kind {
     GAP_PROFILE_FAILED, /* the variable; the error */
     GAP_NO_PROGRAM,     /* the program */
     GAP_MAY_BE_SHOWN,
+    GAP_WOULD_UNDO_STOP, /* the session that the client's service would take up as it starts */
+    GAP_WOULD_RUN_TWICE, /* likewise */
+    GAP_START_UNCHECKED, /* the error */
+    GAP_CLIENT_UPGRADED,
     GAP_AS_RECORDED /* the words in which an earlier release stored it */
 };
 enum { GAP_COUNT = GAP_AS_RECORDED + 1 };

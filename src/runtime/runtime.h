@@ -239,7 +239,7 @@ struct absence {
 
 /* What a dead session is to be started with. */
 struct resumption {
-    const char *root, *session_id, *cwd;
+    const char *root, *session_id, *path, *cwd;
     const struct recipe *recipe;
     const struct transcript *transcript;
     struct live last_seen;

@@ -209,6 +209,7 @@ struct resumption session_resumption(const struct session *session)
 {
     return (struct resumption){.root = session->root,
                                .session_id = session->id,
+                               .path = session->path,
                                .cwd = session->cwd,
                                .recipe = &session->recipe,
                                .transcript = &session->transcript,

@@ -61,6 +61,15 @@ static const struct gap_phrase phrases[GAP_COUNT] = {
     [GAP_NO_PROGRAM] = {"$1 is not to be found", GIVE_COMMAND " that is"},
     [GAP_MAY_BE_SHOWN] = {"a window in its folder may have it open",
                           "go on in that window, or close it"},
+    [GAP_WOULD_UNDO_STOP] =
+        {"starting its service would go on with a turn that you refused or stopped, in session $1",
+         "start the client yourself, and interrupt that turn"},
+    [GAP_WOULD_RUN_TWICE] = {"starting its service would run the turn of session $1 a second time",
+                             "let that turn end, and then wake it"},
+    [GAP_START_UNCHECKED] = {"rouse cannot tell what else starting its service would set going: $1",
+                             "start the client yourself"},
+    [GAP_CLIENT_UPGRADED] = {"its client has been upgraded, and has no copy of its latest turns",
+                             "resume it yourself"},
     [GAP_AS_RECORDED] = {"$1", GIVE_COMMAND},
 };
 
