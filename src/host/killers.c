@@ -42,7 +42,7 @@ static const char *read_rows(struct arena *arena, const char *host_dir, int64_t 
         return file_read(arena, path_join(arena, host_dir, "journal"), CHILD_OUTPUT_MAX, NULL, err);
     struct child child = {
         .argv =
-            STRINGS(arena, "journalctl", "--quiet", "--output=json", "--all",
+            STRINGS(arena, JOURNAL_PROGRAM, "--quiet", "--output=json", "--all",
                     "--output-fields=MESSAGE,MESSAGE_ID,UNIT_RESULT,UNIT,USER_UNIT,_SYSTEMD_UNIT",
                     text_format(arena, "--since=@%lld", (long long)(since_ms / SECOND_MS)),
                     ("MESSAGE_ID=" KERNEL_KILLED_IN_UNIT), ("MESSAGE_ID=" OOMD_KILLED_UNIT), "+",

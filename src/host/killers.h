@@ -11,6 +11,8 @@
 #include "base/text.h"
 #include "host/process.h"
 
+#define JOURNAL_PROGRAM "journalctl"
+
 /* What the journal says of kills for memory. Zero is a journal that has not been read. */
 struct journal {
     int64_t since_ms;

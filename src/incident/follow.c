@@ -240,7 +240,7 @@ static enum ending dismissal(const struct following *it, const struct entry *ent
         return ENDING_NONE;
     if (entry && entry->why == WHY_OPERATOR_STOP)
         return ENDING_STOPPED;
-    if (entry && entry->job && entry->why == WHY_LIVE_SESSION)
+    if (entry && entry->job && entry->why == WHY_LIVE_SESSION && it->session->alive)
         return ENDING_NEWER_RUN;
     bool declined = !entry && trouble_stands(&incident->troubles[STEP_ERROR]) &&
                     it->session->transcript.refusal.declined &&

@@ -4,6 +4,9 @@
 
 #define RELAPSE_MS (30 * MINUTE_MS)
 
+/* For an answer to a prompt, however soon the owner wants to be told of one. */
+#define GOOD_TIME_MS (5 * MINUTE_MS)
+
 const char *const step_kind_names[] = {"error", "goal", "wait", "death", "act", NULL};
 
 static const char *const ending_names[] = {
@@ -105,6 +108,8 @@ static const struct field fields[] = {
     ENUM_FIELD(struct incident, ending, ending_names),
     FIELD(struct incident, ended_ms),
     FIELD(struct incident, may_have_news),
+    FIELD(struct incident, uncounted),
+    FIELD(struct incident, looping_ms),
     RECORD_FIELD(struct incident, told, &told_shape),
 };
 const struct table incident_table = {"incidents", SHAPE(struct incident, fields)};
@@ -218,7 +223,8 @@ static void start_afresh(struct incident *incident, const struct session *sessio
         incident->death = DEATH_NONE;
     incident->asking = (struct asking){0};
     incident->asking_lost = false;
-    incident->back_ms = incident->ended_ms = 0;
+    incident->back_ms = incident->looping_ms = incident->ended_ms = 0;
+    incident->uncounted = false;
     incident->ending = ENDING_NONE;
     incident->told.reason = REASON_NONE;
     incident->told.aloud_ms = incident->told.hushed_ms = incident->told.reminders = 0;
@@ -227,7 +233,9 @@ static void start_afresh(struct incident *incident, const struct session *sessio
 void incident_step(const struct context *ctx, struct incident *incident,
                    const struct session *session, enum step_kind kind, int64_t at_ms)
 {
-    bool both_are_stops = kind != STEP_ACT && incident->step_kind != STEP_ACT &&
+    bool is_prompt = kind == STEP_WAIT && session->state == SESSION_WAITING;
+    bool both_are_stops = !is_prompt && !incident->uncounted && kind != STEP_ACT &&
+                          incident->step_kind != STEP_ACT &&
                           (kind != STEP_DEATH || session_lost_work(session));
     bool relapsed = both_are_stops && ending_is_recovery(incident->ending) &&
                     ctx->now - incident->ended_ms <= RELAPSE_MS;
@@ -328,6 +336,7 @@ void incident_reopen(const struct context *ctx, struct incident *incident,
         incident->worked_ms += ctx->now - incident->ended_ms;
     incident->ending = ENDING_NONE;
     incident->ended_ms = 0;
+    incident->uncounted = false;
     incident->may_have_news = true;
     incident->told.reason = REASON_NONE;
     incident->told.step = incident->step;
@@ -340,6 +349,7 @@ static void withdraw(const struct context *ctx, struct entry *entry, enum ending
 {
     static const enum why whys[ENDING_LAPSED + 1] = {[ENDING_CLEARED] = WHY_STALE,
                                                      [ENDING_CLOSED] = WHY_ENDED,
+                                                     [ENDING_NEWER_RUN] = WHY_LIVE_SESSION,
                                                      [ENDING_UNWATCHED] = WHY_BINDING,
                                                      [ENDING_LAPSED] = WHY_BINDING};
     if (whys[ending]) {
@@ -348,6 +358,17 @@ static void withdraw(const struct context *ctx, struct entry *entry, enum ending
         entry->stop_requested = true;
         entry_update(ctx, entry);
     }
+}
+
+static bool was_answered_in_good_time(const struct context *ctx, const struct incident *incident)
+{
+    const struct trouble *troubles = incident->troubles;
+    bool was_only_a_prompt =
+        incident->step_kind == STEP_WAIT && text_equal(troubles[STEP_WAIT].type, PROMPT_OPEN) &&
+        !troubles[STEP_ERROR].type && !troubles[STEP_GOAL].type && !incident->death;
+    int64_t good_ms = later_of(GOOD_TIME_MS, ctx->config.notices.prompt_wait_ms);
+    return was_only_a_prompt &&
+           incident->ended_ms < awake_for(ctx->naps, incident->stopped_ms, good_ms);
 }
 
 void incident_end(const struct context *ctx, struct incident *incident,
@@ -360,6 +381,7 @@ void incident_end(const struct context *ctx, struct incident *incident,
     arena_free(&arena);
     incident->ending = ending;
     incident->ended_ms = at_ms > incident->step_ms ? at_ms : incident->step_ms;
+    incident->uncounted |= was_answered_in_good_time(ctx, incident);
     incident->reply_mark_ms = session->transcript.reply_ms;
     incident->prompt_mark_ms = session->transcript.prompt_ms;
     incident_save(ctx->db, incident);

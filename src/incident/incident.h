@@ -113,11 +113,15 @@ struct incident {
     bool gone;                /* no process held the session at the last look */
     int64_t back_ms;          /* when one was seen to again */
 
+    int64_t looping_ms;    /* since when a job that is run over and over has failed; else 0 */
     int64_t unwatched_ms;  /* since when the config has not covered the session */
     int64_t past_entry_id; /* finished entries up to this one say nothing of how it stands now */
 
     enum ending ending;
-    int64_t ended_ms;   /* 0 while it is open */
+    int64_t ended_ms; /* 0 while it is open */
+    /* No stop of its own: a prompt that was answered in good time, or a run of a job that failed
+     * again. */
+    bool uncounted;
     bool may_have_news; /* it is open, or its end has not been told or passed over */
     struct told told;
 };

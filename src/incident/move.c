@@ -8,6 +8,7 @@
 #include "session/peers.h"
 #include "session/reach.h"
 
+#define LOOP_PATIENCE_MS (5 * MINUTE_MS)
 #define LONG_WAIT_MS (6 * HOUR_MS)
 
 const char *const hand_names[] = {"", "client", "rouse", "owner", NULL};
@@ -188,6 +189,17 @@ static int64_t going_on_until(const struct standing *it, const struct config *co
                : 0;
 }
 
+/* Until when a job that is run over and over is left to do better by itself; 0 if it is not. */
+static int64_t looping_until(const struct standing *it)
+{
+    const struct incident *incident = &it->incident;
+    const struct trouble *error = &incident->troubles[STEP_ERROR];
+    bool needs_owner = trouble_stands(error) && error->remedy == REMEDY_OWNER;
+    return incident->looping_ms && !needs_owner && !it->session->alive
+               ? awake_for(it->naps, incident->looping_ms, LOOP_PATIENCE_MS)
+               : 0;
+}
+
 static struct move wait_move(const struct standing *it, const struct config *config, int64_t now)
 {
     const struct trouble *trouble = &it->incident.troubles[STEP_WAIT];
@@ -263,10 +275,14 @@ static struct move open_move(const struct standing *it, const struct config *con
         return withdrawn_move(it, config);
     if (now < going_on_until(it, config))
         return clients(REASON_GOING_ON, going_on_until(it, config));
+    if (now < looping_until(it))
+        return clients(REASON_GOING_ON, looping_until(it));
     if (death_may_be_shutdown(it->session->death, &it->session->loss, it->swept_ms))
         return rouses(REASON_MAYBE_SHUTDOWN, it->session->loss.alive_ms + SHUTDOWN_MS);
     bool is_back = entry && it->session->alive && incident->back_ms >= entry->finished_ms;
-    return entry && !is_back ? withdrawn_move(it, config) : unqueued_move(it, config);
+    bool is_replaced = entry && entry->job && entry->why == WHY_LIVE_SESSION;
+    return entry && !is_back && !is_replaced ? withdrawn_move(it, config)
+                                             : unqueued_move(it, config);
 }
 
 struct move move_of(const struct standing *standing, const struct config *config, int64_t now)

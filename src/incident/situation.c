@@ -1,6 +1,7 @@
 #include "incident/situation.h"
 
 #include "base/file.h"
+#include "incident/runs.h"
 #include "incident/wait.h"
 #include "session/peers.h"
 
@@ -52,25 +53,6 @@ static bool has_newer_session(const struct context *ctx, struct arena *arena, st
         }
     }
     return newer && was_alone_in_folder(ctx, session);
-}
-
-static bool has_newer_run(const struct context *ctx, struct arena *arena,
-                          const struct session *session)
-{
-    struct sessions others = {0};
-    TABLE_LIST(ctx->db, arena, &session_table,
-               SQL("WHERE written_ms >= ? AND job AND cwd = ? AND id != ? AND"
-                   " id NOT IN (SELECT session_id FROM attempts WHERE entry_id) ORDER BY "
-                   "written_ms DESC LIMIT 20",
-                   session->written_ms, session->cwd, session->id),
-               &others);
-    LIST_EACH (other, others) {
-        bool ran_beside = other->live.process.pid &&
-                          process_started_ms(other->live.process) <= session->loss.alive_real_ms;
-        if (!ran_beside && other->transcript.line_ms > session->transcript.line_ms)
-            return true;
-    }
-    return false;
 }
 
 /* The sweep alone judges a death or takes in an error; until it has, nothing may be decided. */
@@ -164,7 +146,7 @@ struct situation situation_of(const struct context *ctx, struct arena *arena, st
     };
     if (!live)
         situation.successor = may_be_reopened(seen->account, session) ||
-                              (entry->job ? has_newer_run(ctx, arena, session)
+                              (entry->job ? run_is_replaced(ctx, arena, census, session)
                                           : has_newer_session(ctx, arena, census, session));
     return situation;
 }

@@ -80,7 +80,8 @@ static enum urgency judge_ended(const struct standing *it, const struct config *
                    ? NEWS_LATER
                    : NEWS_UNSPOKEN;
     bool was_promised = told->message_id && !told->reason;
-    return incident->ending == ENDING_IDLE || was_promised ? NEWS_LATER : NEWS_UNSPOKEN;
+    bool is_worth_a_word = incident->ending == ENDING_IDLE || incident->ending == ENDING_NEWER_RUN;
+    return is_worth_a_word || was_promised ? NEWS_LATER : NEWS_UNSPOKEN;
 }
 
 /* For what only the owner can cure, in a session that is there to be cured. */

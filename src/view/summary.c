@@ -102,12 +102,14 @@ struct summary summary_take(const struct context *ctx, int64_t span_ms)
     /* Every open one is listed, whatever else must be left out. */
     summary.incidents = standings_where(
         ctx, SQL("WHERE id IN (SELECT id FROM incidents WHERE ended_ms = 0 UNION ALL SELECT id FROM"
-                 " (SELECT id FROM incidents WHERE ended_ms >= max(?, 1) ORDER BY ended_ms DESC "
+                 " (SELECT id FROM incidents WHERE ended_ms >= max(?, 1) AND NOT uncounted ORDER "
+                 "BY ended_ms DESC "
                  "LIMIT ?)) ORDER BY stopped_ms, id",
                  summary.since_ms, INCIDENTS_MAX));
-    summary.more =
-        db_int(ctx->db, SQL("SELECT count(*) > ? FROM incidents WHERE ended_ms >= max(?, 1)",
-                            INCIDENTS_MAX, summary.since_ms));
+    summary.more = db_int(
+        ctx->db,
+        SQL("SELECT count(*) > ? FROM incidents WHERE ended_ms >= max(?, 1) AND NOT uncounted",
+            INCIDENTS_MAX, summary.since_ms));
     summary.workers = find_workers(ctx, summary.since_ms);
     summary.messages = outbox_since(ctx->db, ctx->arena, summary.since_ms);
     LIST_EACH (incident, summary.incidents)

@@ -5,11 +5,9 @@
 #include "host/descriptors.h"
 #include "host/gauge.h"
 #include "incident/wait.h"
+#include "watch/lasting.h"
 
 enum { BUSY_PERCENT = 5, BUSY_MIN_MS = 50, CHILDREN_KEPT = 16 };
-
-/* How far into a command its verb can be, as in `npm run dev`. */
-enum { VERB_WORDS = 3 };
 
 /* One part in this many of a core is progress: more than an idle server's timers use. */
 enum { PROGRESS_SHARE = 200 };
@@ -38,18 +36,54 @@ static bool awaits_helper(const struct observation *seen)
     return awaited_work(seen) == WAIT_HOOK || (awaited_work(seen) == WAIT_TOOL && all_mcp);
 }
 
-/* A dev server's log, or a build in the background, says nothing of a hook or an MCP call. */
+static enum purpose purpose_of_command(struct arena *arena, struct processes command)
+{
+    enum purpose strongest = PURPOSE_UNKNOWN;
+    LIST_EACH (process, command) {
+        struct strings argv = {0};
+        struct error gone;
+        process_arguments(arena, process->id.pid, &argv, &gone);
+        enum purpose purpose = purpose_of_program(arena, argv);
+        strongest = purpose > strongest ? purpose : strongest;
+    }
+    LIST_EACH (process, command) {
+        if (!strongest && process_listens(arena, process->id.pid))
+            return PURPOSE_SERVES;
+    }
+    return strongest;
+}
+
+static enum intent intent_of(struct arena *arena, const struct observation *seen)
+{
+    return intent_of_reply(arena, seen->session.transcript.work.last_reply);
+}
+
+/*
+ * A dev server's log, or a build in the background, says nothing of a hook or an MCP call. Nor does
+ * the log say anything of that build.
+ */
 static struct processes without_bystanders(struct arena *arena, const struct observation *seen,
                                            struct processes tree)
 {
+    size_t tasks = seen->session.transcript.background_tasks.count;
+    bool awaits_one_of_several = awaited_work(seen) == WAIT_COMMAND && tasks > 1;
     struct pids commands = {0};
-    if (!seen->session.transcript.background_tasks.count || !awaits_helper(seen))
+    size_t others = 0;
+    if (!tasks || !(awaits_helper(seen) || awaits_one_of_several))
         return tree;
     LIST_EACH (child, tree) {
-        if (child->parent == seen->live->process.pid &&
-            !process_output_is_piped(arena, child->id.pid))
+        if (child->parent != seen->live->process.pid ||
+            process_output_is_piped(arena, child->id.pid))
+            continue;
+        struct processes command = processes_tree(arena, tree, child->id, (struct pids){0});
+        if (!awaits_one_of_several ||
+            is_left_on_purpose(purpose_of_command(arena, command), intent_of(arena, seen)))
             LIST_ADD(arena, &commands, child->id.pid);
+        else
+            others++;
     }
+    if (awaits_one_of_several && (!others || commands.count >= tasks))
+        return tree;
     return processes_tree(arena, tree, seen->live->process, commands);
 }
 
@@ -98,31 +132,6 @@ static int64_t latest_output_ms(struct arena *arena, const struct observation *s
     return latest;
 }
 
-/* Some servers hold no port themselves, as with `docker compose up` or `tsc --watch`. */
-static bool is_named_as_server(struct arena *arena, int64_t pid)
-{
-    static const char *const verbs[] = {"dev", "serve", "watch", "up", NULL};
-    struct strings argv = {0};
-    struct error ignored;
-    process_arguments(arena, pid, &argv, &ignored);
-    /* A program that sets its own title, as npm does, has all its words in the first. */
-    struct strings words = text_split(arena, strings_join(arena, argv, " "), ' ');
-    for (size_t i = 0; i < words.count && i < VERB_WORDS; i++) {
-        if (name_index(verbs, words.items[i]) >= 0)
-            return true;
-    }
-    return strings_contain(argv, "--watch");
-}
-
-static bool serves(struct arena *arena, struct processes command)
-{
-    LIST_EACH (process, command) {
-        if (process_listens(arena, process->id.pid) || is_named_as_server(arena, process->id.pid))
-            return true;
-    }
-    return false;
-}
-
 /* The client reads a helper's output through a pipe, and has a command write to a file. */
 static bool is_awaited(struct arena *arena, const struct observation *seen,
                        const struct process_info *child)
@@ -137,18 +146,20 @@ static bool is_awaited(struct arena *arena, const struct observation *seen,
 
 /*
  * Names the program that has gone quiet: in the oldest command, since the client also runs short
- * ones of its own. Returns whether its commands are all just servers.
+ * ones of its own. Returns whether its commands were all left on purpose.
  */
 static bool look_at_quiet_work(struct arena *arena, struct observation *seen, struct processes tree)
 {
     struct processes oldest = {0};
-    size_t servers = 0;
+    enum intent intent = intent_of(arena, seen);
+    size_t lasting = 0;
     LIST_EACH (child, tree) {
         if (!is_awaited(arena, seen, child))
             continue;
         struct processes command = processes_tree(arena, tree, child->id, (struct pids){0});
-        if (awaited_work(seen) == WAIT_COMMAND && serves(arena, command))
-            servers++;
+        if (awaited_work(seen) == WAIT_COMMAND &&
+            is_left_on_purpose(purpose_of_command(arena, command), intent))
+            lasting++;
         else if (!oldest.count ||
                  process_started_ms(child->id) < process_started_ms(oldest.items[0].id))
             oldest = command;
@@ -156,8 +167,8 @@ static bool look_at_quiet_work(struct arena *arena, struct observation *seen, st
     if (oldest.count)
         seen->session.activity.quiet_program = text_one_line(
             arena, secrets_remove(arena, oldest.items[oldest.count - 1].name, (struct strings){0}));
-    return servers > 0 &&
-           (!oldest.count || servers >= seen->session.transcript.background_tasks.count);
+    return lasting > 0 && intent != INTENT_AWAITS &&
+           (!oldest.count || lasting >= seen->session.transcript.background_tasks.count);
 }
 
 /* The first look counts as progress, since nothing is known of the time before it. */

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "incident/control.h"
 #include "incident/queue.h"
+#include "incident/runs.h"
 #include "session/peers.h"
 #include "store/events.h"
 #include "store/fault.h"
@@ -380,6 +381,7 @@ bool watch_sweep(const struct context *ctx, struct error *err)
         account_note_reply(ctx->db, reply->root, reply->model, reply->at_ms);
         queue_note_answer(ctx, reply->root, reply->model, reply->asked_ms);
     }
+    runs_follow(ctx);
     peers_tell_apart(ctx);
     sessionless_follow(&sweep);
     sweep.next.restarts_to_recover = false;

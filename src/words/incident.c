@@ -429,6 +429,8 @@ const char *move_words(const struct context *ctx, const struct standing *it, enu
         return by_number(number, "the client keeps trying by itself",
                          "their clients keep trying by themselves");
     case REASON_GOING_ON:
+        if (it->incident.looping_ms && !it->session->alive)
+            return by_number(number, "its next run may do better", "their next runs may do better");
         return by_number(number, "it is running again", "they are running again");
     case REASON_QUEUED:
         return promise_words(ctx, it, medium);

@@ -103,3 +103,16 @@ sounds() { inbox 'map(.loud)'; }
     tick 20s
     says '^allowed' decided api
 }
+
+@test "a prompt that was answered in good time is no stop, and one that waited is" {
+    start_phone
+    start_agent api 'work @@twice'
+    tick 21s
+    taps "$(newest_post)" 'Allow once'
+    tick 1m 21s
+    tick 20m
+    taps "$(newest_post)" 'Allow once'
+    tick 20s 20s
+    is 2 logged incident-ended
+    is '[1,[20]]' view summary '[.totals.recovered, (.stops | map(.downMs / 600000 | round * 10))]'
+}

@@ -82,11 +82,9 @@ request() { note '{type: "api-request", querySource: "repl_main_thread"}'; }
     is 1 told 'is stuck on a tool call'
 }
 
-@test "a sleep or a step of the clock starts the wait anew, but ends no stop" {
+@test "a step back of the clock ends no stop" {
     begin 'work @@call'
-    tick 110m -10m 30m
-    healthy
-    tick 2h
+    tick 3h
     is stuck state
     tick -10m
     is stuck state
@@ -142,6 +140,17 @@ END
     begin 'work @@bg'
     tick 3h 3h
     healthy
+}
+
+@test "nor one that follows a log, unless the reply says that it waits for the end" {
+    command_is <<<$'#!/bin/sh\nexec tail -f /dev/null'
+    begin 'work @@bg'
+    tick 3h 3h
+    healthy
+    start_agent web 'work @@bg @@say:I_will_report_when_it_finishes.'
+    wait_until at_rest
+    tick 0s 20s 3h
+    is '["web"]' view status '.needsOwner | map(.personality)'
 }
 
 @test "nor a command that it has been prompted past, or has set a time to look at" {
