@@ -153,6 +153,20 @@ int64_t file_modified_ms(const char *path)
     return path && stat(path, &info) == 0 ? timespec_ms(info.st_mtim) : 0;
 }
 
+char *file_tail(struct arena *arena, const char *path, size_t max_bytes)
+{
+    struct stat info;
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    bool readable = fd >= 0 && fstat(fd, &info) == 0 && S_ISREG(info.st_mode);
+    size_t size = readable ? (size_t)info.st_size : 0, wanted = size < max_bytes ? size : max_bytes;
+    char *text = arena_alloc(arena, wanted + 1);
+    ssize_t got = wanted ? pread(fd, text, wanted, (off_t)(size - wanted)) : 0;
+    text[got > 0 ? got : 0] = '\0';
+    if (fd >= 0)
+        close(fd);
+    return text;
+}
+
 bool file_exists(const char *path)
 {
     return access(path, F_OK) == 0;

@@ -32,6 +32,9 @@ bool file_append_lines(const char *path, const char *lines, struct error *err);
 /* The last whole line without its newline; "" if there is none or the file is missing. */
 char *file_last_line(struct arena *arena, const char *path, struct error *err);
 
+/* Its last bytes, up to that many; "" if it is no regular file or cannot be read. */
+char *file_tail(struct arena *arena, const char *path, size_t max_bytes);
+
 bool file_write_all(int fd, const char *data, size_t length);
 bool file_exists(const char *path);
 

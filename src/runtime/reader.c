@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/secrets.h"
 #include "runtime/markup.h"
+#include "runtime/version.h"
 
 #include <ctype.h>
 #include <limits.h>
@@ -59,6 +60,13 @@ void reader_name(struct reader *reader, const char **name, struct json_span text
     *name = is_plain_word(text)
                 ? text_slice(arena, text.start + 1, text.length - 2)
                 : text_or(client_text(arena, span_parse(arena, text), NAME_BYTES_MAX), *name);
+}
+
+void reader_version(struct reader *reader, struct json_span text)
+{
+    const char *stated = NULL;
+    reader_name(reader, &stated, text);
+    reader->transcript->version = version_in(reader->arena, stated);
 }
 
 void reader_cwd(struct reader *reader, struct json_span path)

@@ -43,6 +43,7 @@ const char *client_error(struct arena *arena, struct json value);
 void reader_name(struct reader *reader, const char **name, struct json_span text);
 
 /* Sets the cwd unless it is known. */
+void reader_version(struct reader *reader, struct json_span text);
 void reader_cwd(struct reader *reader, struct json_span path);
 
 /* The last token in a prompt's text, or NULL. */

@@ -209,6 +209,20 @@ void recipe_take_flags(struct arena *arena, struct recipe *recipe, const struct 
     }
 }
 
+const char *subcommand_in(const struct flag_rule *rules, struct strings argv)
+{
+    for (size_t i = 1; i < argv.count && !text_equal(argv.items[i], "--"); i++) {
+        const char *word = argv.items[i];
+        if (!is_flag(word))
+            return *word && !word[strspn(word, "abcdefghijklmnopqrstuvwxyz-/")] ? word : NULL;
+        const struct flag_rule *rule = rule_for(rules, word);
+        /* It is safer to take the word after an unknown flag for a subcommand. */
+        bool takes_next = rule && (rule->arity == FLAG_VALUE || rule->arity == FLAG_LIST);
+        i += takes_next && i + 1 < argv.count && !is_flag(argv.items[i + 1]);
+    }
+    return NULL;
+}
+
 static bool is_switch(const char *value)
 {
     static const char *const switches[] = {"0", "1", "true", "false", NULL};

@@ -74,6 +74,12 @@ void recipe_take_flags(struct arena *arena, struct recipe *recipe, const struct 
                        struct strings words);
 
 /*
+ * The first of the words after the program's name that is neither a flag nor its value, if that
+ * could name a subcommand; else NULL. A prompt of one plain word passes for one.
+ */
+const char *subcommand_in(const struct flag_rule *rules, struct strings argv);
+
+/*
  * Sorts NAME=value into `variables`, `credentials` and `unstored`. A harmless one that holds a
  * secret after all counts as a credential. An unknown one that is merely on or off carries over.
  */

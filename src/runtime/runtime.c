@@ -24,6 +24,7 @@ static const struct field fields[] = {
     RECORD_FIELD(struct live, pane, &pane_shape),
     ENUM_FIELD(struct live, status, live_status_names),
     FIELD(struct live, status_ms),
+    FIELD(struct live, version),
     FIELD(struct live, on_terminal),
     FIELD(struct live, job),
     FIELD(struct live, shared),

@@ -8,6 +8,7 @@
 #include "host/tmux.h"
 #include "runtime/asking.h"
 #include "runtime/gap.h"
+#include "runtime/history.h"
 #include "runtime/recipe.h"
 #include "runtime/transcript.h"
 
@@ -36,6 +37,7 @@ struct live {
     enum live_status status;
     int64_t status_ms;   /* since when, by the real clock */
     int64_t prompted_ms; /* likewise its latest prompt, if it says; not stored */
+    const char *version; /* of its client, as version_in gives it; NULL if it does not say */
     bool on_terminal;
     bool job;        /* a headless run */
     bool shared;     /* the process is a daemon that holds other sessions too */
@@ -95,6 +97,14 @@ struct lives {
         struct trace *items;
         size_t count;
     } traces;
+};
+
+/* What a process of the client's is for, by its arguments. */
+enum client_use {
+    USE_OTHER,           /* a subcommand or a server, or a run that is not to be recorded */
+    USE_WINDOW,          /* it may hold no session until its first prompt, or show a service's */
+    USE_RECORDED_WINDOW, /* it holds one as soon as it is past the dialogs of its start */
+    USE_JOB
 };
 
 struct live_query {
@@ -338,6 +348,9 @@ struct runtime {
     bool (*find_live)(struct arena *, const struct live_query *, struct lives *, struct error *);
     /* For a session that is silent, or waits for work that it has begun. The target has no view. */
     struct stirring (*find_stirring)(struct arena *, const struct target *);
+    /* `argv` starts with the program's name. */
+    enum client_use (*use_of)(struct arena *, struct strings argv);
+    struct history (*read_history)(struct arena *, const char *root);
     struct exit_traces (*find_exit)(struct arena *, const struct exit_query *);
 
     /*

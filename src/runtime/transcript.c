@@ -120,6 +120,8 @@ static const struct field transcript_fields[] = {
     ENUM_FIELD(struct transcript, runtime, runtime_names),
     FIELD(struct transcript, session_id),
     FIELD(struct transcript, cwd),
+    FIELD(struct transcript, version),
+    FIELD(struct transcript, version_ms),
     RECORD_FIELD(struct transcript, title, &title_shape),
     FIELD(struct transcript, branch),
     RECORD_FIELD(struct transcript, work, &work_shape),

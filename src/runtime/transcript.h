@@ -163,7 +163,9 @@ struct transcript {
     /* Whose it is. session_id is NULL until a line has said so. */
     enum runtime_id runtime;
     const char *session_id;
-    const char *cwd; /* the first one */
+    const char *cwd;     /* the first one */
+    const char *version; /* of the client that began it, if that says so */
+    int64_t version_ms;  /* when that was */
     struct title title;
     const char *branch; /* only if the client keeps it up to date; else the folder tells */
     bool subagent;

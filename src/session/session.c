@@ -1,11 +1,15 @@
 #include "session/session.h"
 
+#include "base/clock.h"
 #include "runtime/timetable.h"
 #include "session/evidence.h"
 
 #include <string.h>
 
 enum { SHORT_ID_LENGTH = 8, TIME_ORDERED_ID_LENGTH = 13 };
+
+/* A process's start is known only to about a second. */
+#define START_SLACK_MS (2 * SECOND_MS)
 
 /* The expression of an index. */
 #define LOST_MS "json_extract(site, '$.lost_ms')"
@@ -109,6 +113,15 @@ bool session_ran_unguarded(const struct session *session)
 {
     return name_matches(text_or(runtime_of(session->runtime)->unguarded_modes, ""),
                         text_or(session->transcript.permission_mode, ""));
+}
+
+const char *session_version(const struct session *session)
+{
+    const struct transcript *transcript = &session->transcript;
+    /* A conversation can be taken up by a later version than the one that began it. */
+    bool began_it = session->recipe.started_ms &&
+                    transcript->version_ms >= session->recipe.started_ms - START_SLACK_MS;
+    return text_or(session->live.version, began_it ? transcript->version : NULL);
 }
 
 const char *session_zone(const struct session *session)

@@ -114,6 +114,9 @@ bool session_is_restartable(const struct session *session);
 /* Whether its last permission mode let it run commands unasked. */
 bool session_ran_unguarded(const struct session *session);
 
+/* That of the client which holds it, or last did; NULL if that has not recorded it. */
+const char *session_version(const struct session *session);
+
 /* Its client's TZ, or NULL for ours. */
 const char *session_zone(const struct session *session);
 

@@ -100,6 +100,18 @@ static bool close_menu(const struct target *target, struct error *err)
            fail(err, EX_REFUSED, "its limit menu did not close");
 }
 
+static enum client_use use_of(struct arena *arena, struct strings argv)
+{
+    (void)arena, (void)argv;
+    return USE_RECORDED_WINDOW;
+}
+
+static struct history read_history(struct arena *arena, const char *root)
+{
+    (void)arena, (void)root;
+    return (struct history){0};
+}
+
 static struct gaps find_gaps(struct arena *arena, const struct target *target)
 {
     bool in_pane = target->live->pane.socket != NULL;
@@ -271,6 +283,8 @@ const struct runtime *runtime_of(enum runtime_id id)
         .read_asking = read_asking,
         .answer = answer,
         .read_closure = read_closure,
+        .use_of = use_of,
+        .read_history = read_history,
         .find_gaps = find_gaps,
         .choose_route = choose_route,
         .nudge = nudge,

@@ -123,6 +123,12 @@ static struct start_plan plan_start(struct arena *arena, const struct resumption
                                .windowless = resumption->last_seen.background_id != NULL};
 }
 
+static struct history read_history(struct arena *arena, const char *root)
+{
+    return history_read(arena, path_join(arena, root, "history.jsonl"),
+                        (struct history_keys){"display", "sessionId", "timestamp", 1});
+}
+
 const struct runtime claude_runtime = {
     .id = RUNTIME_CLAUDE,
     .program = "claude",
@@ -144,6 +150,8 @@ const struct runtime claude_runtime = {
     .read_asking = claude_read_asking,
     .answer = claude_answer,
     .read_closure = claude_read_closure,
+    .use_of = claude_use_of,
+    .read_history = read_history,
     .find_gaps = claude_find_gaps,
     .choose_route = claude_choose_route,
     .nudge = claude_nudge,

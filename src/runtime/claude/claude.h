@@ -98,6 +98,7 @@ bool claude_answer(struct arena *arena, const struct target *target, const struc
 /* launch.c */
 bool claude_record_recipe(struct arena *arena, const char *root, const struct live *live,
                           struct recipe *recipe, struct error *err);
+enum client_use claude_use_of(struct arena *arena, struct strings argv);
 enum variable_fate claude_variable_fate(const char *name);
 const char *claude_root_variable(struct arena *arena, const char *root,
                                  const struct recipe *recipe);

@@ -6,6 +6,7 @@
 #include "host/sight.h"
 #include "runtime/claude/claude.h"
 #include "runtime/reader.h"
+#include "runtime/version.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -195,6 +196,7 @@ static bool add_holder(struct survey *survey, const struct record *record,
         .status = status_of(file),
         .status_ms = json_int(json_get(file, "statusUpdatedAt"), 0),
         .prompted_ms = json_int(json_get(file, "promptedAt"), 0),
+        .version = version_in(arena, json_text(arena, json_get(file, "version"))),
         .job = text_starts(json_text(arena, json_get(file, "entrypoint")), "sdk"),
         .superseded = is_parked(file),
         .inbox = json_bytes(arena, json_get(file, "messagingSocketPath")),

@@ -160,6 +160,22 @@ struct strings claude_resume_arguments(struct arena *arena, const struct resumpt
     return words;
 }
 
+enum client_use claude_use_of(struct arena *arena, struct strings argv)
+{
+    bool prints = strings_contain(argv, "-p") || strings_contain(argv, "--print");
+    /* An editor's, or an SDK's. */
+    bool is_driven = strings_contain(argv, "--input-format");
+    bool may_pick = strings_contain(argv, "-r") || strings_contain(argv, "--resume");
+    (void)arena;
+    if (strings_contain(argv, "--no-session-persistence"))
+        return USE_OTHER;
+    if (prints || is_driven)
+        return USE_JOB;
+    if (subcommand_in(claude_flags, argv) && !may_pick)
+        return USE_OTHER;
+    return may_pick ? USE_WINDOW : USE_RECORDED_WINDOW;
+}
+
 /* The flags of `claude --help`, and those that it hides. */
 
 const struct flag_rule claude_flags[] = {

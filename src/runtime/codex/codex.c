@@ -1,6 +1,7 @@
 /* Finding Codex's threads and their holders, and its table of functions. */
 #include "runtime/codex/codex.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/outline.h"
 #include "base/secrets.h"
@@ -515,6 +516,12 @@ static bool codex_read(struct arena *arena, const char *path, struct transcript 
 static const struct runtime_goals goals = {codex_read_goals, codex_goal_line, codex_steer_goal};
 static const struct runtime_service service = {codex_titles_window, "start codex with --no-daemon"};
 
+static struct history read_history(struct arena *arena, const char *root)
+{
+    return history_read(arena, path_join(arena, root, "history.jsonl"),
+                        (struct history_keys){"text", "session_id", "ts", SECOND_MS});
+}
+
 const struct runtime codex_runtime = {
     .id = RUNTIME_CODEX,
     .program = "codex",
@@ -536,6 +543,8 @@ const struct runtime codex_runtime = {
     .read_asking = codex_read_asking,
     .answer = codex_answer,
     .read_closure = codex_read_closure,
+    .use_of = codex_use_of,
+    .read_history = read_history,
     .find_gaps = codex_find_gaps,
     .choose_route = codex_choose_route,
     .nudge = codex_nudge,

@@ -170,6 +170,7 @@ enum codex_role {
 
 /* `argv` starts with the program's name. */
 enum codex_role codex_role_of(struct strings argv);
+enum client_use codex_use_of(struct arena *arena, struct strings argv);
 
 /* As recipe_take_flags. Flags that set the sandbox or approvals are dropped. */
 void codex_take_flags(struct arena *arena, struct recipe *recipe, struct strings words);

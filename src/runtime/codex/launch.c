@@ -102,6 +102,19 @@ enum codex_role codex_role_of(struct strings argv)
     return CODEX_INTERACTIVE;
 }
 
+enum client_use codex_use_of(struct arena *arena, struct strings argv)
+{
+    const char *subcommand = subcommand_in(rules, argv);
+    enum codex_role role = codex_role_of(argv);
+    (void)arena;
+    if (role == CODEX_SERVER || strings_contain(argv, "--ephemeral") ||
+        strings_contain(argv, "--remote"))
+        return USE_OTHER;
+    if (role == CODEX_JOB)
+        return USE_JOB;
+    return !subcommand || name_matches("resume fork", subcommand) ? USE_WINDOW : USE_OTHER;
+}
+
 /* The values given to a flag, by either of its names. */
 static struct strings flag_values(struct arena *arena, struct strings flags, const char *letter,
                                   const char *name)

@@ -355,6 +355,8 @@ static void identify(struct reader *reader, const struct outline *line)
     transcript->job =
         span_is(source, "exec") || span_is(outline_get(&meta, "originator"), "codex_exec");
     transcript->read_state.created_ms = span_instant(outline_get(&meta, "timestamp"));
+    reader_version(reader, outline_get(&meta, "cli_version"));
+    transcript->version_ms = transcript->read_state.created_ms;
 }
 
 static void note_mode(struct reader *reader, const char *sandbox, struct json_span asks)

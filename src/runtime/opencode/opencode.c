@@ -1,5 +1,7 @@
 #include "runtime/opencode/opencode.h"
 
+#include "base/file.h"
+
 /* A subagent's output counts as its parent's, and the log's retries are read with the session. */
 static struct stirring find_stirring(struct arena *arena, const struct target *target)
 {
@@ -24,6 +26,23 @@ static struct start_plan plan_start(struct arena *arena, const struct resumption
     return plan;
 }
 
+static enum client_use use_of(struct arena *arena, struct strings argv)
+{
+    enum opencode_role role = opencode_command_of(arena, argv).role;
+    if (strings_contain(argv, "--attach"))
+        return USE_OTHER;
+    return role == OPENCODE_WINDOW ? USE_WINDOW : role == OPENCODE_JOB ? USE_JOB : USE_OTHER;
+}
+
+/* One list serves all its roots, and names neither times nor sessions. */
+static struct history read_history(struct arena *arena, const char *root)
+{
+    (void)root;
+    return history_read(
+        arena, path_xdg(arena, "XDG_STATE_HOME", ".local/state", "opencode/prompt-history.jsonl"),
+        (struct history_keys){.text = "input"});
+}
+
 const struct runtime opencode_runtime = {
     .id = RUNTIME_OPENCODE,
     .program = "opencode",
@@ -46,6 +65,8 @@ const struct runtime opencode_runtime = {
     .read_asking = opencode_read_asking,
     .answer = opencode_answer,
     .read_closure = opencode_read_closure,
+    .use_of = use_of,
+    .read_history = read_history,
     .find_gaps = opencode_find_gaps,
     .choose_route = opencode_choose_route,
     .nudge = opencode_nudge,

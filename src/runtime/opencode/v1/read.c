@@ -394,7 +394,7 @@ static void read_session(struct pass *pass)
         SQL("SELECT directory, parent_id IS NOT NULL, revert IS NOT NULL, CASE WHEN title NOT GLOB "
             "'New session - *Z' THEN json_quote(title)"
             " END, (SELECT count(*) FROM todo WHERE session_id = ?1 AND status IN ('pending',"
-            " 'in_progress')) FROM session WHERE id = ?1",
+            " 'in_progress')), json_quote(version), time_created FROM session WHERE id = ?1",
             pass->place.id));
     while (rows_next(&rows)) {
         transcript->runtime = RUNTIME_OPENCODE;
@@ -407,6 +407,8 @@ static void read_session(struct pass *pass)
             reader_end_turn(&pass->reader, TURN_INTERRUPTED);
         reader_name(&pass->reader, &transcript->title.text, rows_span(&rows, 3));
         transcript->open_todos = rows_int(&rows, 4);
+        reader_version(&pass->reader, rows_span(&rows, 5));
+        transcript->version_ms = instant(rows_int(&rows, 6));
     }
 }
 
