@@ -23,6 +23,16 @@ static const struct field fields[] = {
 };
 const struct table listener_table = {"listeners", SHAPE(struct listener, fields)};
 
+bool listen_is_taken(const struct context *ctx)
+{
+    return lock_is_taken(context_path(ctx, "locks/" LISTEN_LOCK));
+}
+
+bool listen_is_wanted(const struct context *ctx)
+{
+    return lock_is_taken(context_path(ctx, "locks/" LISTEN_NEXT_LOCK));
+}
+
 struct listener listener_load(const struct context *ctx, const char *source)
 {
     const struct listener *listener =

@@ -5,6 +5,11 @@
 
 /* Whoever polls holds it, as a second poller would take the first one's updates. */
 #define LISTEN_LOCK "listen"
+/* Whoever wants that from a waiting run takes this first, and the run makes way. */
+#define LISTEN_NEXT_LOCK "listen-next"
+
+bool listen_is_taken(const struct context *ctx);
+bool listen_is_wanted(const struct context *ctx);
 
 enum listen_trouble {
     LISTEN_FINE,

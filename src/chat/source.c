@@ -11,6 +11,7 @@
 #define PROBE_HOLD_MS (2 * SECOND_MS)
 #define RIVAL_MEMORY_MS (30 * MINUTE_MS)
 #define REFUSAL_WAIT_MS MINUTE_MS
+#define OTHERS_TICK_MS (25 * SECOND_MS)
 #define FAILING_PATIENCE_MS (5 * MINUTE_MS)
 /* Telegram drops a tap after 150 s, and picks a new id at random after a week without updates. */
 #define UNPOLLED_MAX_MS (140 * SECOND_MS)
@@ -157,6 +158,18 @@ static bool failing_matters(const struct context *ctx, const struct source *sour
     return false;
 }
 
+/* A waiting run's next poll would confirm it at once, before the machine that made the button
+ * ticks. */
+static bool holds_foreign_tap(const struct context *ctx, const struct source *source)
+{
+    LIST_EACH (incoming, source->fetched.batch) {
+        if (source->fetch.line && incoming->user && incoming->kind == INCOMING_TAP &&
+            !is_own_tap(ctx, incoming))
+            return true;
+    }
+    return false;
+}
+
 /* A short poll never meets Telegram's 409, but a gap in the ids shows that another took those. */
 static void note_poll(const struct context *ctx, struct source *source)
 {
@@ -187,6 +200,8 @@ static void note_poll(const struct context *ctx, struct source *source)
     }
     bool refused = fetched->outcome.result > SEND_FAILED && fetched->conflict != CONFLICT_POLLER;
     int64_t wait_ms = refused ? REFUSAL_WAIT_MS : fetched->outcome.wait_ms;
+    if (fetched->batch.cursor && holds_foreign_tap(ctx, source))
+        wait_ms = OTHERS_TICK_MS;
     listener->due_ms = wait_ms ? now + wait_ms : 0;
     if (refused)
         listener->trouble = fetched->conflict == CONFLICT_WEBHOOK ? LISTEN_WEBHOOK : LISTEN_REFUSED;

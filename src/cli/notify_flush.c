@@ -8,6 +8,8 @@
 #include "channel/services/telegram.h"
 #include "chat/listen.h"
 #include "chat/listener.h"
+#include "chat/waiter.h"
+#include "chat/waiting.h"
 #include "cli/command.h"
 #include "cli/schedule.h"
 #include "config/proxy.h"
@@ -17,14 +19,20 @@
 #include "view/digest.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 enum { WAIT_MAX_SECONDS = 3600, CODE_MAX_BYTES = 64 };
 
 static bool run_flush(struct context *ctx, const struct arguments *args, struct error *err)
 {
     bool listens = !option_value(args, "no-listen"), sends = !option_value(args, "no-send");
-    return (!listens || listen_all(ctx, sends && notify_has_work(ctx), err)) &&
-           (!sends || notify_flush(ctx, summary_digest, err));
+    if ((listens && !listen_all(ctx, sends && notify_has_work(ctx), err)) ||
+        (sends && !notify_flush(ctx, summary_digest, err)))
+        return false;
+    /* The two halves are steps of a tick, which starts it when it has done all else. */
+    if (listens && sends && waiting_is_due(ctx))
+        waiting_start(ctx);
+    return true;
 }
 
 static void tell_of_no_room(struct context *ctx, const struct arguments *args)
@@ -44,6 +52,46 @@ static const struct command flush = {
     .scheduled = true,
     .first = tell_of_no_room,
     .run = run_flush,
+};
+
+enum { WAIT_HARD_LIMIT_SECONDS = 60 };
+
+/* Another program's glance at the lock holds it for an instant. */
+#define GLANCE_MS (SECOND_MS / 20)
+
+/* It has the next turn before it detaches, so that whoever started it sees that at once. */
+static bool run_wait(struct context *ctx, const struct arguments *args, struct error *err)
+{
+    struct lock next = {0}, listen = {0};
+    int64_t seconds = WAITING_SECONDS;
+    if (args->words.count &&
+        (!text_to_int(args->words.items[0], &seconds) || seconds < 0 || seconds > WAITING_SECONDS))
+        return fail(err, EX_USAGE, "the wait is a number of seconds, up to %d", WAITING_SECONDS);
+    int64_t deadline = deadline_in(seconds * SECOND_MS);
+    if (ctx->dry_run)
+        return true;
+    if (!lock_take(&next, context_path(ctx, "locks/" LISTEN_NEXT_LOCK), GLANCE_MS, err))
+        return false;
+    if (!next.held)
+        return true;
+    bool ok = !option_value(args, "detach") || daemon(true, false) == 0 ||
+              fail_errno(err, "cannot detach");
+    alarm(WAIT_HARD_LIMIT_SECONDS);
+    ok = ok && context_extend(ctx, WRITES_STATE, err) &&
+         context_require_lock(ctx, LISTEN_LOCK, &listen, err);
+    if (ok)
+        waiting_note_start(&listen);
+    lock_release(&next);
+    return ok && waiter_run(ctx, &listen, deadline, notify_has_work, err);
+}
+
+static const struct command wait_for_owner = {
+    .name = "notify-flush wait",
+    .synopsis = "[SECONDS]",
+    .summary = "for a tick: wait for taps and replies, and have each carried out at once",
+    .options = (const struct option_spec[]){{"detach", NULL, "go on in the background"}, {0}},
+    .max_words = 1,
+    .run = run_wait,
 };
 
 static const char *cure(struct arena *arena, const struct send_outcome *outcome)
@@ -159,16 +207,18 @@ static bool run_await_start(struct context *ctx, const struct arguments *args, s
     char line[CODE_MAX_BYTES + 1];
     struct topic bot;
     struct incoming start;
-    struct lock lock = {0};
+    struct lock next = {0}, lock = {0};
     int64_t seconds;
     if (!text_to_int(args->words.items[0], &seconds) || seconds < 0 || seconds > WAIT_MAX_SECONDS)
         return fail(err, EX_USAGE, "the wait is a number of seconds, up to %d", WAIT_MAX_SECONDS);
     if (!fgets(line, sizeof line, stdin))
         return fail(err, EX_USAGE, "no code was given");
     bool ok = bot_meant(ctx, args, &bot, err) && folder_make(context_path(ctx, "locks"), err) &&
+              context_require_lock(ctx, LISTEN_NEXT_LOCK, &next, err) &&
               context_require_lock(ctx, LISTEN_LOCK, &lock, err) &&
               listen_for_code(ctx, &bot, line, seconds * SECOND_MS, &start, err);
     lock_release(&lock);
+    lock_release(&next);
     if (!ok)
         return false;
     bot.chat_id = text_or(bot.chat_id, text_format(ctx->arena, "%lld", (long long)start.chat));
@@ -212,6 +262,8 @@ int notify_flush_main(int argc, char **argv)
     http_start();
     if (text_equal(verb, "test"))
         return command_main(&test, argc - 1, argv + 1);
+    if (text_equal(verb, "wait"))
+        return command_main(&wait_for_owner, argc - 1, argv + 1);
     if (text_equal(verb, "bot-name"))
         return command_main(&bot_name, argc - 1, argv + 1);
     if (text_equal(verb, "await-start"))

@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "channel/chat_order.h"
 #include "chat/listener.h"
+#include "chat/waiting.h"
 #include "cli/commands.h"
 #include "lever/chat.h"
 #include "notify/no_room.h"
@@ -27,8 +28,13 @@ static bool run_sweep(struct context *ctx, const struct arguments *args, struct 
 {
     (void)args;
     no_room_review(ctx);
-    return kills_settle(ctx, err) && watch_sweep(ctx, err) && reap_sweep(ctx, err) &&
-           state_upkeep(ctx, err);
+    if (!kills_settle(ctx, err) || !watch_sweep(ctx, err) || !reap_sweep(ctx, err) ||
+        !state_upkeep(ctx, err) || !db_commit(ctx->db, err))
+        return false;
+    /* In every schedule this is the step that comes most often, and first. */
+    if (waiting_is_due(ctx) && listen_is_taken(ctx))
+        waiting_start(ctx);
+    return true;
 }
 
 const struct command command_sweep = {
@@ -161,20 +167,24 @@ static void run_apart(const struct context *ctx, const struct command *command, 
 }
 
 struct tick_work {
-    bool listen, wake, flush;
+    bool listen, wake, flush, wait;
 };
 
 /* Starting a step costs more than all that a quiet one does. In doubt, it runs. */
 static struct tick_work find_work(struct context *ctx)
 {
     struct error ignored;
-    struct tick_work work = {true, true, true};
+    struct tick_work work = {.listen = true, .wake = true, .flush = true};
     if (clock_now(&ctx->now, &ignored) && context_extend(ctx, READS_STATE, &ignored)) {
         struct arena mark = *ctx->arena;
         db_begin_reading(ctx->db);
         bool ordered = config_takes_orders(&ctx->config) && chat_order_next(ctx);
-        struct tick_work found = {listening_has_work(ctx), ordered || wake_has_work(ctx),
-                                  notify_has_work(ctx)};
+        struct tick_work found = {
+            .listen = listening_has_work(ctx) && !listen_is_wanted(ctx) && !listen_is_taken(ctx),
+            .wake = ordered || wake_has_work(ctx),
+            .flush = notify_has_work(ctx),
+            .wait = waiting_is_due(ctx),
+        };
         work = db_commit(ctx->db, &ignored) ? found : work;
         arena_rewind(ctx->arena, mark);
     }
@@ -201,8 +211,13 @@ static bool run_tick(struct context *ctx, const struct arguments *args, struct e
         run_apart(ctx, &command_resume_tick, NULL, err);
         work = find_work(ctx);
     }
-    if (work.flush || (err->status && no_room_is_news(ctx)))
+    if (work.flush || (err->status && no_room_is_news(ctx))) {
         run_apart(ctx, &command_notify_flush, "--no-listen", err);
+        if (config_takes_orders(&ctx->config))
+            work = find_work(ctx);
+    }
+    if (work.wait)
+        waiting_start(ctx);
     note_failure(err, &(struct error){.status = run_here(ctx, &command_notices_report, NULL)});
     return err->status == 0;
 }

@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 #include <strings.h>
+#include <unistd.h>
 
 /* Those that libcurl reads. It ignores HTTP_PROXY, which a CGI's caller could set. */
 static const char *const names[] = {"https_proxy", "HTTPS_PROXY", "http_proxy", "all_proxy",
@@ -64,6 +65,17 @@ bool proxy_keep(struct arena *arena, struct error *err)
     }
     return folder_make(path_parent(arena, path), err) &&
            file_replace(path, text, 0600, DURABLE, err);
+}
+
+struct strings environment_without_kept_proxy(struct arena *arena)
+{
+    struct strings kept, rest = {0};
+    proxy_read(arena, &kept, &(struct error){0});
+    for (char **variable = environ; *variable; variable++) {
+        if (!strings_contain(kept, *variable))
+            LIST_ADD(arena, &rest, *variable);
+    }
+    return rest;
 }
 
 /* A file that cannot be read is for `rouse doctor` to report: the way may be open without it. */

@@ -18,5 +18,8 @@ bool proxy_is_unkept(struct arena *arena);
 /* Keeps that of our own environment. */
 bool proxy_keep(struct arena *arena, struct error *err);
 
+/* Our own environment, without what proxy_adopt may have put there. */
+struct strings environment_without_kept_proxy(struct arena *arena);
+
 /* Puts the kept one into an environment that names none. Call it before any thread starts. */
 void proxy_adopt(struct arena *arena);

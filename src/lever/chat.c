@@ -154,7 +154,7 @@ bool chat_answers_await(struct context *ctx, struct error *err)
                 " act != 'open' AND instruction_id IN (SELECT instruction_id FROM chat_orders "
                 "WHERE following)",
                 ctx->now));
-        if (!session_id)
+        if (!session_id || chat_order_next(ctx))
             break;
         clock_sleep(POLL_MS);
         ok = actor_try_begin(&actor, &go_on, err) &&

@@ -8,6 +8,7 @@ TAPPED=
 # shellcheck disable=SC2153 # start sets PANE
 start_asker() {
     PHONE=$MOCK
+    set_clock +1 # as start_phone does
     telegram_topic ask '' "$OWNER"
     configure ".topics.ask += {owners: [$OWNER], quote: true} | .monitoring.remote.dryRun = false"
     start ask 'work @@twice'

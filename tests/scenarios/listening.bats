@@ -276,7 +276,7 @@ nothing_was_ordered() { is 0 logged chat-order && is 0 logged paused && is 0 log
     start_services
     topic lifeline "{\"type\": \"ntfy\", \"url\": \"$SERVICES/ntfy/night\", \"replyTopic\": \"taps\"}"
     lose api
-    tick
+    tick 1s
     responds ntfy '429 {}' '403 {"error": "forbidden"}' '200 {"event": "message"}'
     tick 20s 20s 20s
     is 1 requests 'map(select(.path | contains("/taps/json"))) | length'
