@@ -2,7 +2,7 @@
  * line. */
 #include "base/clock.h"
 #include "fuzz/fuzz.h"
-#include "runtime/opencode/opencode.h"
+#include "runtime/opencode/v1/v1.h"
 
 static void check_line(void *context, const struct opencode_line *line)
 {

@@ -2,7 +2,7 @@
 #include "base/file.h"
 #include "runtime/claude/claude.h"
 #include "runtime/codex/codex.h"
-#include "runtime/opencode/opencode.h"
+#include "runtime/opencode/v1/v1.h"
 #include "support/scratch.h"
 #include "support/unit.h"
 

@@ -1,6 +1,6 @@
 #include "base/clock.h"
 #include "base/file.h"
-#include "runtime/opencode/opencode.h"
+#include "runtime/opencode/v1/v1.h"
 #include "runtime/remedy.h"
 #include "support/scratch.h"
 #include "support/unit.h"

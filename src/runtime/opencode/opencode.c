@@ -1,35 +1,50 @@
+/* opencode's table. What is about one session is passed on to that session's version. */
 #include "runtime/opencode/opencode.h"
+
+#include "runtime/opencode/v1/v1.h"
+#include "runtime/opencode/v2/v2.h"
+
+static const struct runtime *version_of(const char *path)
+{
+    return &opencode_version_of(path)->session;
+}
+
+/* `rouse inspect` is given a path with no mark for a session of either version. */
+static bool read_session(struct arena *arena, const char *path, struct transcript *transcript,
+                         struct refusals *met, struct error *err)
+{
+    if (version_of(path)->read(arena, path, transcript, met, err))
+        return true;
+    struct error missing = *err;
+    if (!error_is_missing(err) || transcript->session_id ||
+        opencode_version_of(path) != &opencode_1)
+        return false;
+    if (opencode2_read(arena, text_format(arena, "%s%s", path, opencode_2.mark), transcript, met,
+                       err))
+        return true;
+    *err = error_is_missing(err) ? missing : *err;
+    return false;
+}
+
+static const char *read_reply(struct arena *arena, const char *path, struct error *err)
+{
+    return version_of(path)->read_reply(arena, path, err);
+}
 
 #include "base/file.h"
 
-/* A subagent's output counts as its parent's, and the log's retries are read with the session. */
+/* A subagent's output counts as its parent's, and its retries are read with the session. */
 static struct stirring find_stirring(struct arena *arena, const struct target *target)
 {
     (void)arena, (void)target;
     return (struct stirring){0};
 }
 
-static struct exit_traces find_exit(struct arena *arena, const struct exit_query *query)
-{
-    enum exit_sign sign = opencode_exit_sign(arena, query->last_seen);
-    bool said_goodbye = query->view && opencode_shows_exit(arena, query->last_seen, query->view);
-    return (struct exit_traces){.sign = sign == EXIT_SIGN_UNKNOWN && said_goodbye ? EXIT_SIGN_CLEAN
-                                                                                  : sign};
-}
-
-static struct start_plan plan_start(struct arena *arena, const struct resumption *resumption)
-{
-    struct start_plan plan = {.arguments = opencode_resume_arguments(arena, resumption),
-                              .line_follows = !resumption->job};
-    if (resumption->absence && opencode_may_be_shown(arena, resumption))
-        plan.gap = gap_of(GAP_MAY_BE_SHOWN);
-    return plan;
-}
-
 static enum client_use use_of(struct arena *arena, struct strings argv)
 {
-    enum opencode_role role = opencode_command_of(arena, argv).role;
-    if (strings_contain(argv, "--attach"))
+    struct opencode_command command = opencode_command_of(arena, argv);
+    enum opencode_role role = command.role;
+    if (command.remote)
         return USE_OTHER;
     return role == OPENCODE_WINDOW ? USE_WINDOW : role == OPENCODE_JOB ? USE_JOB : USE_OTHER;
 }
@@ -42,6 +57,81 @@ static struct history read_history(struct arena *arena, const char *root)
         arena, path_xdg(arena, "XDG_STATE_HOME", ".local/state", "opencode/prompt-history.jsonl"),
         (struct history_keys){.text = "input"});
 }
+
+static struct exit_traces find_exit(struct arena *arena, const struct exit_query *query)
+{
+    return version_of(query->last_seen->path)->find_exit(arena, query);
+}
+
+static struct gaps find_gaps(struct arena *arena, const struct target *target)
+{
+    return version_of(target->live->path)->find_gaps(arena, target);
+}
+
+static bool may_ask(const struct live *live, const struct transcript *transcript)
+{
+    return version_of(live->path)->may_ask(live, transcript);
+}
+
+static bool read_asking(struct arena *arena, const struct target *target, struct asking *asking,
+                        struct error *err)
+{
+    return version_of(target->live->path)->read_asking(arena, target, asking, err);
+}
+
+static bool answer(struct arena *arena, const struct target *target, const struct asking *asking,
+                   const struct answer *given, struct error *err)
+{
+    return version_of(target->live->path)->answer(arena, target, asking, given, err);
+}
+
+static struct closure read_closure(struct arena *arena, const char *path,
+                                   const struct asking *asking)
+{
+    return version_of(path)->read_closure(arena, path, asking);
+}
+
+static bool choose_route(struct arena *arena, const struct target *target, enum input input,
+                         struct route_choice *choice, struct error *err)
+{
+    return version_of(target->live->path)->choose_route(arena, target, input, choice, err);
+}
+
+static bool nudge(struct arena *arena, const struct target *target, enum route route,
+                  const char *line, struct error *err)
+{
+    return version_of(target->live->path)->nudge(arena, target, route, line, err);
+}
+
+static bool make_way(struct arena *arena, const struct target *target, enum route route,
+                     enum input input, struct error *err)
+{
+    return version_of(target->live->path)->make_way(arena, target, route, input, err);
+}
+
+static bool record_recipe(struct arena *arena, const char *root, const struct live *live,
+                          struct recipe *recipe, struct error *err)
+{
+    return version_of(live->path)->record_recipe(arena, root, live, recipe, err);
+}
+
+static struct start_plan plan_start(struct arena *arena, const struct resumption *resumption)
+{
+    struct start_plan upgraded;
+    if (opencode_version_of(resumption->path) == &opencode_1 &&
+        opencode2_plan_upgraded_start(arena, resumption, &upgraded))
+        return upgraded;
+    return version_of(resumption->path)->plan_start(arena, resumption);
+}
+
+/* Version 2 records all that it shows. rouse types nothing there, so the screen is that of 1.x. */
+static void look(struct arena *arena, const struct target *target, struct transcript *transcript)
+{
+    if (opencode_version_of(target->live->path) == &opencode_1)
+        opencode_look(arena, target, transcript);
+}
+
+static const struct runtime_service service = {.titles_window = opencode2_titles_window};
 
 const struct runtime opencode_runtime = {
     .id = RUNTIME_OPENCODE,
@@ -56,24 +146,25 @@ const struct runtime opencode_runtime = {
     .find_transcript = opencode_find_transcript,
     .has_changed = opencode_has_changed,
     .can_read = opencode_can_read,
-    .read = opencode_read,
-    .read_reply = opencode_read_reply,
-    .find_live = opencode_find_live,
+    .read = read_session,
+    .read_reply = read_reply,
+    .find_live = opencode_find_holders,
     .find_stirring = find_stirring,
     .find_exit = find_exit,
-    .may_ask = opencode_may_ask,
-    .read_asking = opencode_read_asking,
-    .answer = opencode_answer,
-    .read_closure = opencode_read_closure,
+    .may_ask = may_ask,
+    .read_asking = read_asking,
+    .answer = answer,
+    .read_closure = read_closure,
     .use_of = use_of,
     .read_history = read_history,
-    .find_gaps = opencode_find_gaps,
-    .choose_route = opencode_choose_route,
-    .nudge = opencode_nudge,
-    .make_way = opencode_make_way,
-    .record_recipe = opencode_record_recipe,
+    .find_gaps = find_gaps,
+    .choose_route = choose_route,
+    .nudge = nudge,
+    .make_way = make_way,
+    .record_recipe = record_recipe,
     .variable_fate = opencode_variable_fate,
     .root_variable = opencode_root_variable,
     .plan_start = plan_start,
-    .screen = {opencode_read_screen, opencode_holds_line, opencode_submit_line, opencode_look},
+    .screen = {opencode_read_screen, opencode_holds_line, opencode_submit_line, look},
+    .service = &service,
 };

@@ -1,219 +1,135 @@
-/* The functions of opencode's table, as runtime/runtime.h describes them, and what they share. */
+/*
+ * What the two versions of opencode share. Each has a folder of its own, and opencode.c passes a
+ * call on to the version that a session's path names.
+ */
 #pragma once
 
-#include "runtime/keys.h"
 #include "runtime/reader.h"
 #include "runtime/runtime.h"
 #include "store/db.h"
 
 extern const struct runtime opencode_runtime;
 
-/* store.c: the one database of a root. A session's `path` is the database's, "#" and its id. */
-
-struct opencode_place {
-    const char *root, *id;
+/* One version's search of one database. */
+struct opencode_search {
+    struct live_query query; /* its `last` and `known` are only those of both */
+    const char *database;
+    struct pids lockers; /* the processes that have it open */
+    struct pids taken;   /* those of them that are known to be another version's */
 };
 
-const char *opencode_database(struct arena *arena, const char *root);
-const char *opencode_path(struct arena *arena, const char *root, const char *id);
+/* After an upgrade one database has the tables of both, and an id may name a session in each. */
+struct opencode_version {
+    const char *table; /* of its sessions */
+    const char *mark;  /* ends their paths */
+    /* A table that has changed shows as the database's error. */
+    bool (*is_understood)(struct db *);
+    struct strings (*recent_sessions)(struct arena *, struct db *, struct change_query,
+                                      bool *incomplete);
+    /* A session's `size` and `modified_ms`. False if it is not there. */
+    bool (*measure)(struct db *, const char *id, struct changed_session *);
+    /* When its latest message was made, or 0. A copy has the time of its original. */
+    int64_t (*last_turn_ms)(struct db *, const char *id);
+    bool (*find_live)(struct arena *, struct opencode_search *, struct lives *, struct error *);
+    struct runtime session; /* only the functions that are about one session */
+};
+extern const struct opencode_version opencode_1, opencode_2;
+
+/* database.c: one for each channel. A `path` is the database's, "#", an id and a version's mark. */
+
+struct opencode_place {
+    const char *root, *database, *id;
+};
+
+bool opencode_list_databases(struct arena *arena, const char *root, struct strings *databases,
+                             struct error *err);
+const char *opencode_log(struct arena *arena, const char *root);
+const char *opencode_path(struct arena *arena, const char *database,
+                          const struct opencode_version *version, const char *id);
 bool opencode_is_id(const char *text);
 bool opencode_can_read(const char *path);
 
+/* 1.x for what is no path. */
+const struct opencode_version *opencode_version_of(const char *path);
+
 /* For a path that opencode_can_read. */
 struct opencode_place opencode_place_of(struct arena *arena, const char *path);
+const char *opencode_database_of(struct arena *arena, const struct target *target);
 
-/* When the database was last written, by the real clock; 0 if there is none. */
-int64_t opencode_written_ms(struct arena *arena, const char *root);
+/* When it was last written, by the real clock; 0 if it is not there. */
+int64_t opencode_written_ms(struct arena *arena, const char *database);
+
+/* A time of opencode's; 0 if it cannot be one. */
+int64_t opencode_instant(int64_t ms);
 
 /*
  * One state of the session tables; any other table is refused. A database that is not there, or
  * has no tables yet, fails so that error_is_missing holds.
  */
-struct db *opencode_open(struct arena *arena, const char *root, struct error *err);
+struct db *opencode_open(struct arena *arena, const char *database, struct error *err);
+bool opencode_has_version(struct db *db, const struct opencode_version *version);
 
 /* Reports the first statement that failed. One that did not fit the tables names the version. */
-bool opencode_close(struct arena *arena, const char *root, struct db *db, struct error *err);
-bool opencode_fail_version(struct arena *arena, const char *root, const char *what,
+bool opencode_close(struct arena *arena, const char *database, struct db *db, struct error *err);
+bool opencode_fail_version(struct arena *arena, const char *database, const char *what,
                            struct error *err);
 
-/* A session's `size` and `modified_ms`. False if it is not there. */
-bool opencode_measure(struct db *db, const char *id, struct changed_session *measure);
+/* Brings the reader's transcript up to date. Returns what it did not understand, or NULL. */
+typedef const char *opencode_folder(struct reader *, struct db *, struct opencode_place);
+
+/* As `read` in runtime/runtime.h. It calls `fold` only if opencode has written since the last. */
+bool opencode_read_with(struct arena *arena, const char *path, opencode_folder *fold,
+                        struct transcript *transcript, struct refusals *met, struct error *err);
+
+/* sessions.c: those of every database and version. */
 
 struct changed_sessions opencode_find_changes(struct arena *arena, const char *root,
                                               struct change_query query);
 bool opencode_has_changed(const char *path, int64_t modified_ms);
 bool opencode_find_transcript(struct arena *arena, const char *root, const char *id,
                               const char **path, struct error *err);
+bool opencode_find_holders(struct arena *arena, const struct live_query *query, struct lives *lives,
+                           struct error *err);
 
-const char *opencode_read_reply(struct arena *arena, const char *path, struct error *err);
+/* refusal.c */
 
-/* A tool call that has not ended. */
-struct opencode_call {
-    const char *id, *call_id, *session_id, *tool;
-    struct json state;
-    int64_t began_ms, updated_ms;
-    int depth; /* 1 in a subagent, 2 in a subagent's subagent */
-};
-
-struct opencode_calls {
-    struct opencode_call *items;
-    size_t count;
-};
-
-/* Those of the session's latest step, and of the subagents that it waits for. */
-struct opencode_calls opencode_open_calls(struct arena *arena, struct db *db, const char *id);
-
-/* log.c: the one log of a root. Each process is a "run" in it. What cannot be read has no lines. */
-
-/* A process writes its lines up to a second late, or more on a busy machine. */
-#define OPENCODE_LOG_LAG_MS INT64_C(5000)
-
-enum opencode_event {
-    OPENCODE_TAKEN_UP,  /* the session was made or prompted */
-    OPENCODE_STEP,      /* the model is about to be asked */
-    OPENCODE_REFUSED,   /* a request failed */
-    OPENCODE_CANCELLED, /* somebody interrupted it */
-    OPENCODE_FAILED,    /* a turn ended before a step could record that */
-    OPENCODE_ASKED,     /* a permission or a question, in a session that the line does not name */
-    OPENCODE_OTHER
-};
-
-/* Its texts last until the next line is read. */
-struct opencode_line {
-    int64_t at_ms;
-    const char *run;
-    enum opencode_event event;
-    const char *session_id; /* NULL with OPENCODE_ASKED and OPENCODE_OTHER */
-    const char *cause;      /* of OPENCODE_FAILED: its first line, unmasked */
-};
-
-typedef void opencode_line_taker(void *context, const struct opencode_line *line);
-
-const char *opencode_log(struct arena *arena, const char *root);
-
-/* An offset at or before the first line of that time. */
-int64_t opencode_log_offset(const char *log, int64_t at_ms);
-
-/* Each whole line between the offsets that holds `text`. */
-void opencode_log_read(const char *log, int64_t from, int64_t to, const char *text,
-                       opencode_line_taker *take, void *context);
-
-/* The run that wrote the line which ends at that offset, or NULL. */
-const char *opencode_log_run_at(struct arena *arena, const char *log, int64_t end);
-
-/* A session's latest OPENCODE_FAILED from that time on; at_ms is 0 if there is none. */
-struct opencode_line opencode_log_failure(struct arena *arena, const char *log,
-                                          const char *session_id, int64_t from_ms);
-
-/* The time of a session's latest such line within those times, or 0. See `session_id` for NULL. */
-int64_t opencode_log_latest(const char *log, const char *session_id, enum opencode_event event,
-                            int64_t from_ms, int64_t to_ms);
-
-/* read.c and refusal.c */
-
-bool opencode_read(struct arena *arena, const char *path, struct transcript *transcript,
-                   struct refusals *met, struct error *err);
-enum exit_sign opencode_exit_sign(struct arena *arena, const struct live *last_seen);
-
-/* From a message's `error`; judged, but with no key. */
+/* From a message's `error` in 1.x; judged, but with no key. */
 struct refusal opencode_refusal(struct arena *arena, struct json error, int64_t event_ms);
 
-/* The same from the cause of an OPENCODE_FAILED. */
+/* The same from the cause that its log gives for a turn that failed. */
 struct refusal opencode_failure(struct arena *arena, const char *cause, int64_t event_ms);
 
-/* find.c */
+/* The same from an error of version 2. */
+struct refusal opencode2_refusal(struct arena *arena, struct json error, int64_t event_ms);
 
-bool opencode_find_live(struct arena *arena, const struct live_query *query, struct lives *lives,
-                        struct error *err);
+/* calls.c */
 
-/* screen.c */
+/* Fills in the permission that a call of that tool would ask for. */
+void opencode_describe_call(struct arena *arena, const char *tool, struct json input,
+                            struct asking *asking);
 
-enum opencode_dialog {
-    OPENCODE_NO_PROMPT,
-    OPENCODE_PERMISSION,
-    OPENCODE_REJECTION, /* asks why a subagent's permission is refused */
-    OPENCODE_QUESTION
+/* From the `state` of a question's call. */
+void opencode_take_answers(struct arena *arena, struct json state, struct closure *closure);
+
+/* http.c */
+
+struct opencode_endpoint {
+    struct process
+        process; /* nothing is sent unless it is what listens on that port of 127.0.0.1 */
+    int64_t port;
+    const char *user, *password; /* NULL for the usual one, and for none */
 };
 
-enum opencode_button { OPENCODE_NO_BUTTON, OPENCODE_ONCE, OPENCODE_ALWAYS, OPENCODE_REJECT };
-
-struct opencode_screen {
-    enum screen kind;
-    const char *typed;  /* as a composer_reader of runtime/typing.h gives it */
-    bool partial;       /* the composer is so tall that it may hold more */
-    bool home;          /* it shows no session, so a prompt would start one */
-    bool busy;          /* a turn is open */
-    bool auto_approves; /* it answers each permission itself */
-    const char *status; /* the line below the composer */
-    enum opencode_dialog dialog;
-    struct strings rows; /* of that dialog, without its frame and blank rows */
-    enum opencode_button selected;
+struct opencode_request {
+    const char *method; /* NULL for GET, whose reply must be JSON */
+    const char *route, *body;
 };
 
-struct opencode_screen opencode_screen_parse(struct arena *arena, const struct pane_view *view);
-enum screen opencode_read_screen(struct arena *arena, const struct pane_view *view);
+/* A request that the server declines fails with EX_REFUSED. */
+bool opencode_request(struct arena *arena, struct opencode_endpoint endpoint,
+                      struct opencode_request request, struct json *reply, struct error *err);
 
-bool opencode_shows_exit(struct arena *arena, const struct live *last_seen,
-                         const struct pane_view *view);
-
-/* "MESSAGE [retrying in 1h 59m attempt #1]": the most that the wait can be, or 0. */
-int64_t opencode_wait_in(struct arena *arena, const char *status, const char **message);
-
-/* window.c */
-
-/* Whether the view is known to show the target's session and no other. */
-bool opencode_shows_session(struct arena *arena, const struct target *target,
-                            const struct pane_view *view);
-bool opencode_may_be_shown(struct arena *arena, const struct resumption *resumption);
-
-/* server.c */
-
-/* The port that the holder was told to serve on, if it is the holder that listens there; or 0. */
-int64_t opencode_port(struct arena *arena, const struct live *live);
-
-/* A GET, or with a body a POST. A request that the server declines fails with EX_REFUSED. */
-bool opencode_request(struct arena *arena, const struct target *target, const char *route,
-                      const char *body, struct json *reply, struct error *err);
-
-/* Its entry in the server's list of sessions; absent if it is idle. */
-bool opencode_server_status(struct arena *arena, const struct target *target, struct json *status,
-                            struct error *err);
-
-/* look.c */
-
-bool opencode_may_be_waiting(const struct transcript *transcript);
-void opencode_look(struct arena *arena, const struct target *target, struct transcript *transcript);
-
-/* keymap.c */
-
-/* Of a window with that environment and folder. */
-struct keyboard opencode_keys_in(struct arena *arena, struct strings variables, const char *cwd);
-struct keyboard opencode_keys(struct arena *arena, const struct target *target);
-
-/* speak.c */
-
-struct gaps opencode_find_gaps(struct arena *arena, const struct target *target);
-bool opencode_choose_route(struct arena *arena, const struct target *target, enum input input,
-                           struct route_choice *choice, struct error *err);
-bool opencode_nudge(struct arena *arena, const struct target *target, enum route route,
-                    const char *line, struct error *err);
-bool opencode_holds_line(struct arena *arena, const struct target *target, const char *line);
-bool opencode_submit_line(struct arena *arena, const struct target *target, const char *line,
-                          struct error *err);
-bool opencode_make_way(struct arena *arena, const struct target *target, enum route route,
-                       enum input input, struct error *err);
-
-/* asking.c and answer.c */
-
-bool opencode_may_ask(const struct live *live, const struct transcript *transcript);
-bool opencode_read_asking(struct arena *arena, const struct target *target, struct asking *asking,
-                          struct error *err);
-struct closure opencode_read_closure(struct arena *arena, const char *path,
-                                     const struct asking *asking);
-bool opencode_answer(struct arena *arena, const struct target *target, const struct asking *asking,
-                     const struct answer *answer, struct error *err);
-
-/* launch.c */
+/* command.c */
 
 enum opencode_role {
     OPENCODE_WINDOW,
@@ -226,6 +142,7 @@ struct opencode_command {
     enum opencode_role role;
     const char *session_id; /* the one that it was told to open, or NULL */
     bool serves;
+    bool remote;        /* it uses a server that it was given */
     bool auto_approves; /* it was told to allow every permission itself */
     int64_t port;       /* 0 if it was left to choose */
 };
@@ -233,9 +150,20 @@ struct opencode_command {
 /* `argv` starts with the program's name. */
 struct opencode_command opencode_command_of(struct arena *arena, struct strings argv);
 
-bool opencode_record_recipe(struct arena *arena, const char *root, const struct live *live,
-                            struct recipe *recipe, struct error *err);
+/* Sorts the words after the program's name of 1.x, as recipe_take_flags does. */
+void opencode_take_flags(struct arena *arena, struct recipe *recipe, struct strings words);
+bool opencode_is_auto(const char *flag);
+
+/* Adds both, unless the value is missing or could be taken for a flag. */
+void opencode_add_choice(struct arena *arena, struct strings *words, const char *flag,
+                         const char *value);
+
+/* environment.c */
+
+/* As recipe_take_variables, with the keys that its settings and those of these folders name. */
+void opencode_take_variables(struct arena *arena, struct strings environment,
+                             struct strings projects, struct recipe *recipe);
+const char *opencode_settings_folder(struct arena *arena, struct strings environment);
 enum variable_fate opencode_variable_fate(const char *name);
 const char *opencode_root_variable(struct arena *arena, const char *root,
                                    const struct recipe *recipe);
-struct strings opencode_resume_arguments(struct arena *arena, const struct resumption *resumption);

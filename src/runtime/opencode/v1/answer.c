@@ -1,5 +1,5 @@
 /* Answering a prompt: by its id through the server, or else key by key in its pane. */
-#include "runtime/opencode/opencode.h"
+#include "runtime/opencode/v1/v1.h"
 
 #include "base/clock.h"
 #include "runtime/typing.h"
@@ -26,7 +26,7 @@ static bool post_answer(struct arena *arena, const struct target *target,
     }
     json_close_object(&writer);
     struct json reply;
-    return opencode_request(
+    return opencode_call_server(
         arena, target, text_format(arena, "%s/%s", asking->source, dismisses ? "reject" : "reply"),
         json_finish(arena, &writer), &reply, err);
 }

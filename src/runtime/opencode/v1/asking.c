@@ -2,7 +2,7 @@
  * The prompt that a session has open. The database has the calls that are under way, but not which
  * of them waits: its server says that, or else its screen.
  */
-#include "runtime/opencode/opencode.h"
+#include "runtime/opencode/v1/v1.h"
 
 #include "base/clock.h"
 #include "base/file.h"
@@ -26,43 +26,6 @@ static const char *input_of(struct arena *arena, const struct opencode_call *cal
     return json_text(arena, json_get(json_get(call->state, "input"), key));
 }
 
-static const char *whole_input(struct arena *arena, const struct opencode_call *call)
-{
-    return json_as_written(arena, json_get(call->state, "input"));
-}
-
-static void describe_call(struct arena *arena, const struct opencode_call *call,
-                          struct asking *asking)
-{
-    const char *file = input_of(arena, call, "filePath"),
-               *folder = input_of(arena, call, "workdir");
-    const char *command = input_of(arena, call, "command"),
-               *patch = input_of(arena, call, "patchText");
-    asking->kind = ASKING_PERMISSION;
-    asking->reason = input_of(arena, call, "description");
-    if (text_equal(call->tool, "bash") && command) {
-        asking->permit = PERMIT_COMMAND;
-        asking->text = command;
-        asking->folder = folder;
-    } else if (text_equal(call->tool, "edit") && file &&
-               !json_true(json_at(call->state, "input.replaceAll"))) {
-        asking->permit = PERMIT_EDIT;
-        asking->text = asking_edit_text(arena, file, input_of(arena, call, "oldString"),
-                                        input_of(arena, call, "newString"));
-    } else if (text_equal(call->tool, "write") && file) {
-        asking->permit = PERMIT_EDIT;
-        asking->text = asking_edit_text(arena, file, NULL, input_of(arena, call, "content"));
-    } else if (text_equal(call->tool, "apply_patch") && patch) {
-        asking->permit = PERMIT_EDIT;
-        asking->text = patch;
-    } else if (text_equal(call->tool, "webfetch") && input_of(arena, call, "url")) {
-        asking->permit = PERMIT_FETCH;
-        asking->text = input_of(arena, call, "url");
-    } else {
-        asking->text = whole_input(arena, call);
-    }
-}
-
 static void add_questions(struct arena *arena, struct json questions, struct asking *asking)
 {
     JSON_EACH (question, questions)
@@ -70,10 +33,10 @@ static void add_questions(struct arena *arena, struct json questions, struct ask
 }
 
 /* Such as "Find the bug (@general subagent)". */
-static const char *subagent_title(struct arena *arena, const char *root, const char *id)
+static const char *subagent_title(struct arena *arena, const char *database, const char *id)
 {
     struct error unknown;
-    struct db *db = opencode_open(arena, root, &unknown);
+    struct db *db = opencode_open(arena, database, &unknown);
     if (!db)
         return NULL;
     const char *title = db_text(db, arena, SQL("SELECT title FROM session WHERE id = ?", id));
@@ -93,10 +56,11 @@ static void take_call(struct arena *arena, const struct target *target,
     if (text_equal(call->tool, "question"))
         add_questions(arena, json_at(call->state, "input.questions"), asking);
     else
-        describe_call(arena, call, asking);
+        opencode_describe_call(arena, call->tool, json_get(call->state, "input"), asking);
     asking_set_folder(arena, asking, asking->folder, target->transcript->cwd);
     if (asking->subagent)
-        asking->agent = subagent_title(arena, target->root, call->session_id);
+        asking->agent =
+            subagent_title(arena, opencode_database_of(arena, target), call->session_id);
 }
 
 static const struct opencode_call *call_behind(struct opencode_calls calls, struct json request)
@@ -115,7 +79,7 @@ static bool ask_server(struct arena *arena, const struct target *target,
                        struct error *err)
 {
     struct json requests;
-    if (!opencode_request(arena, target, route, NULL, &requests, err))
+    if (!opencode_call_server(arena, target, route, NULL, &requests, err))
         return false;
     JSON_EACH (request, requests) {
         const struct opencode_call *call = call_behind(calls, request);
@@ -234,13 +198,13 @@ static void ask_nested(struct arena *arena, const struct target *target,
 bool opencode_read_asking(struct arena *arena, const struct target *target, struct asking *asking,
                           struct error *err)
 {
-    struct db *db = opencode_open(arena, target->root, err);
+    struct db *db = opencode_open(arena, opencode_database_of(arena, target), err);
     *asking = (struct asking){0};
     if (!db)
         return false;
     struct opencode_calls calls = opencode_open_calls(arena, db, target->live->session_id),
                           waiting = {0};
-    if (!opencode_close(arena, target->root, db, err))
+    if (!opencode_close(arena, opencode_database_of(arena, target), db, err))
         return false;
     LIST_EACH (call, calls) {
         if (may_wait(call))
@@ -272,7 +236,7 @@ struct closure opencode_read_closure(struct arena *arena, const char *path,
     struct closure closure = {0};
     struct error unknown;
     struct db *db = opencode_can_read(path) && asking->call
-                        ? opencode_open(arena, opencode_place_of(arena, path).root, &unknown)
+                        ? opencode_open(arena, opencode_place_of(arena, path).database, &unknown)
                         : NULL;
     if (!db)
         return closure;
@@ -285,10 +249,6 @@ struct closure opencode_read_closure(struct arena *arena, const char *path,
         closure.how = CLOSING_DENIED;
     else if (error || json_get(state, "metadata").document)
         closure.how = asking->kind == ASKING_QUESTION ? CLOSING_ANSWERED : CLOSING_ALLOWED;
-    size_t index = 0;
-    JSON_EACH (labels, json_at(state, "metadata.answers")) {
-        if (index < QUESTIONS_MAX)
-            closure.answers[index++] = strings_join(arena, json_strings(arena, labels), ", ");
-    }
+    opencode_take_answers(arena, state, &closure);
     return closure;
 }

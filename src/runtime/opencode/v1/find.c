@@ -3,7 +3,7 @@
  * log through a descriptor of its own. The line that ends at that descriptor's position is its
  * last, and names its run; and the run's lines name the sessions that it has worked in.
  */
-#include "runtime/opencode/opencode.h"
+#include "runtime/opencode/v1/v1.h"
 
 #include "base/clock.h"
 #include "base/file.h"
@@ -25,7 +25,7 @@ struct claim {
 struct survey {
     struct arena *arena;
     const struct live_query *query;
-    const char *log;
+    const char *database, *log;
     struct db *db; /* opened only once it is needed */
     struct error *err;
     bool failed;
@@ -53,7 +53,7 @@ struct holder {
 static struct db *database(struct survey *survey)
 {
     if (!survey->db && !survey->failed) {
-        survey->db = opencode_open(survey->arena, survey->query->root, survey->err);
+        survey->db = opencode_open(survey->arena, survey->database, survey->err);
         survey->failed = !survey->db && !error_is_missing(survey->err);
     }
     return survey->db;
@@ -164,12 +164,11 @@ static bool has_only_opened(struct holder *holder)
     if (holder->current_ms || holder->command.role != OPENCODE_WINDOW || !holder->position)
         return false;
     /* The log may have been emptied or turned down, so its silence is not enough. */
-    int64_t written_ms = opencode_written_ms(survey->arena, survey->query->root);
+    int64_t written_ms = opencode_written_ms(survey->arena, survey->database);
     if (written_ms && written_ms == holder->unused_ms)
         return true;
     struct db *db = database(survey);
-    bool unused = db && db_int(db, SQL("SELECT max(time_created) FROM message WHERE session_id = ?",
-                                       holder->current)) < holder->started_ms;
+    bool unused = db && opencode_last_turn_ms(db, holder->current) < holder->started_ms;
     bool settled = written_ms < clock_ms(CLOCK_REALTIME) - OPENCODE_LOG_LAG_MS;
     holder->unused_ms = unused && settled ? written_ms : 0;
     return unused;
@@ -203,7 +202,7 @@ static bool add_lives(struct holder *holder, struct lives *lives, struct error *
     LIST_EACH (id, holder->sessions) {
         bool is_current = text_equal(*id, holder->current);
         live.session_id = *id;
-        live.path = opencode_path(arena, holder->survey->query->root, *id);
+        live.path = opencode_path(arena, holder->survey->database, &opencode_1, *id);
         live.superseded = !is_current && !goes_on(holder, live.path);
         several |= !is_current && !live.superseded;
         if (!live.superseded)
@@ -260,44 +259,29 @@ static void settle_claims(const struct survey *survey, struct lives *lives)
     }
 }
 
-/* hidepid leaves a process in the list of locks, and nothing else of it. */
-static bool has_hidden_locker(struct arena *arena, const char *path, struct lockers lockers)
-{
-    LIST_EACH (pid, lockers.pids) {
-        struct process_info info;
-        struct lockers still;
-        struct error err;
-        if (!process_read(*pid, &info, &err) && file_lockers(arena, path, &still, &err) &&
-            pids_contain(still.pids, *pid))
-            return true;
-    }
-    return lockers.unlisted;
-}
-
-bool opencode_find_live(struct arena *arena, const struct live_query *query, struct lives *lives,
+bool opencode_find_live(struct arena *arena, struct opencode_search *search, struct lives *lives,
                         struct error *err)
 {
-    const char *path = opencode_database(arena, query->root);
-    struct lockers lockers;
-    if (!file_lockers(arena, path, &lockers, err))
-        return false;
-    if (has_hidden_locker(arena, path, lockers))
-        LIST_ADD(arena, &lives->traces, (struct trace){.veil = VEIL_LOCK, .record = path});
-    struct pids pids = lockers.pids;
+    const struct live_query *query = &search->query;
+    struct pids pids = {0};
+    LIST_EACH (pid, search->lockers) {
+        if (!pids_contain(search->taken, *pid))
+            LIST_ADD(arena, &pids, *pid);
+    }
     LIST_EACH (pid, query->known) {
         if (!pids_contain(pids, *pid))
             LIST_ADD(arena, &pids, *pid);
     }
     if (pids.count == 0)
         return true;
-    struct survey survey = {arena, query, path_resolve(arena, opencode_log(arena, query->root)),
-                            .err = err};
+    struct survey survey = {arena, query, search->database,
+                            path_resolve(arena, opencode_log(arena, query->root)), .err = err};
     bool ok = true;
     LIST_EACH (pid, pids)
         ok = ok && add_holder(&survey, *pid, lives, err) && !survey.failed;
     settle_claims(&survey, lives);
     if (ok && survey.db)
-        return opencode_close(arena, query->root, survey.db, err);
+        return opencode_close(arena, search->database, survey.db, err);
     db_close(survey.db);
     return ok;
 }

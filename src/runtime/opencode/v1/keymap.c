@@ -1,6 +1,6 @@
 /* `keybinds` in opencode's tui.json files. Each gives an action its keys, in place of any before.
  */
-#include "runtime/opencode/opencode.h"
+#include "runtime/opencode/v1/v1.h"
 
 #include "base/file.h"
 

@@ -1,5 +1,5 @@
 /* opencode's log: "timestamp=TIME level=LEVEL run=RUN message=…", appended by all its processes. */
-#include "runtime/opencode/opencode.h"
+#include "runtime/opencode/v1/v1.h"
 
 #include "base/clock.h"
 #include "base/file.h"
@@ -17,11 +17,6 @@
 #define FAILURE_LAG_MS (10 * MINUTE_MS)
 
 enum { NEAR_BYTES = 8192, LINE_BYTES_MAX = 256 * 1024, SEARCH_BYTES_MAX = 8 * 1024 * 1024 };
-
-const char *opencode_log(struct arena *arena, const char *root)
-{
-    return path_join(arena, root, "log/opencode.log");
-}
 
 /* Takes "KEY=VALUE " from the start of the text. */
 static const char *take_field(char **text, const char *key)

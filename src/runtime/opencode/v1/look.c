@@ -1,5 +1,5 @@
 /* What opencode keeps only in memory: when its own wait ends, and whether it still approves all. */
-#include "runtime/opencode/opencode.h"
+#include "runtime/opencode/v1/v1.h"
 
 #include "base/clock.h"
 #include "base/secrets.h"

@@ -2,12 +2,10 @@
  * A session's messages, folded into a transcript. opencode changes its rows in place, so the cursor
  * stays before the latest step of the model, and folding that again must change nothing.
  */
-#include "runtime/opencode/opencode.h"
+#include "runtime/opencode/v1/v1.h"
 
 #include "base/clock.h"
 #include "base/file.h"
-
-#include <errno.h>
 
 /* A session that is met for the first time is read from this many messages before its end. */
 enum { FIRST_MESSAGES = 24 };
@@ -50,11 +48,6 @@ struct step {
     const char *text;
 };
 
-static int64_t instant(int64_t ms)
-{
-    return ms > 0 && ms < CLOCK_END_MS ? ms : 0;
-}
-
 static void read_wishes(struct pass *pass, struct json_span data, struct message *prompt)
 {
     const char *provider = NULL, *model = NULL;
@@ -73,12 +66,13 @@ static struct messages load_messages(struct pass *pass, struct sql sql)
         struct json_span data = rows_span(&rows, 2), role = span_get(data, "role");
         struct message message = {.id = text_or(rows_text(&rows, arena, 0), ""),
                                   .from_model = span_is(role, "assistant"),
-                                  .created_ms = instant(rows_int(&rows, 1))};
+                                  .created_ms = opencode_instant(rows_int(&rows, 1))};
         if (message.from_model)
             message.data = json_of(arena, rows_text(&rows, arena, 2));
         else
             read_wishes(pass, data, &message);
-        message.completed_ms = instant(json_int(json_at(message.data, "time.completed"), 0));
+        message.completed_ms =
+            opencode_instant(json_int(json_at(message.data, "time.completed"), 0));
         pass->misfit |=
             message.from_model ? !json_get(message.data, "time").document : !span_is(role, "user");
         LIST_ADD(arena, &messages, message);
@@ -149,9 +143,9 @@ static struct step read_step(struct pass *pass, const struct message *message)
         bool is_text = span_is(type, "text"), is_call = span_is(type, "tool");
         struct json_span text = span_get(part, is_text ? "text" : "type");
         step.asked_model |= span_is(type, "step-start");
-        step.updated_ms = later_of(step.updated_ms, instant(rows_int(&rows, 1)));
+        step.updated_ms = later_of(step.updated_ms, opencode_instant(rows_int(&rows, 1)));
         if (step.asked_model && (is_text || is_call || span_is(type, "reasoning")))
-            step.output_ms = later_of(step.output_ms, instant(rows_int(&rows, 0)));
+            step.output_ms = later_of(step.output_ms, opencode_instant(rows_int(&rows, 0)));
         if (is_text && span_type(text) == JSON_STRING && !span_is(text, ""))
             step.text = text_slice(pass->reader.arena, text.start, text.length);
         if (is_call)
@@ -187,7 +181,8 @@ static void fold_open_step(struct pass *pass, const struct message *message, str
             struct changed_session subagent;
             const char *id = json_text(arena, json_at(call->state, "metadata.sessionId"));
             if (id && opencode_measure(pass->db, id, &subagent))
-                transcript->line_ms = later_of(transcript->line_ms, instant(subagent.modified_ms));
+                transcript->line_ms =
+                    later_of(transcript->line_ms, opencode_instant(subagent.modified_ms));
         }
     }
     if (transcript->tool_running)
@@ -397,8 +392,6 @@ static void read_session(struct pass *pass)
             " 'in_progress')), json_quote(version), time_created FROM session WHERE id = ?1",
             pass->place.id));
     while (rows_next(&rows)) {
-        transcript->runtime = RUNTIME_OPENCODE;
-        transcript->session_id = pass->place.id;
         transcript->cwd = rows_text(&rows, arena, 0);
         transcript->subagent = rows_int(&rows, 1) != 0;
         transcript->job = pass->job;
@@ -408,77 +401,31 @@ static void read_session(struct pass *pass)
         reader_name(&pass->reader, &transcript->title.text, rows_span(&rows, 3));
         transcript->open_todos = rows_int(&rows, 4);
         reader_version(&pass->reader, rows_span(&rows, 5));
-        transcript->version_ms = instant(rows_int(&rows, 6));
+        transcript->version_ms = opencode_instant(rows_int(&rows, 6));
     }
 }
 
-/* One number for the state of both files; 0 while a write could still come with the same time. */
-static int64_t stamp_of(struct arena *arena, const char *root)
+static const char *fold_session(struct reader *reader, struct db *db, struct opencode_place place)
 {
-    int64_t store_ms = opencode_written_ms(arena, root);
-    int64_t log_ms = file_modified_ms(opencode_log(arena, root));
-    bool settled = clock_ms(CLOCK_REALTIME) - later_of(store_ms, log_ms) > 2 * SECOND_MS;
-    return store_ms && settled ? store_ms + log_ms : 0;
-}
-
-static bool read_afresh(struct pass *pass, struct error *err)
-{
-    struct arena *arena = pass->reader.arena;
-    struct transcript *transcript = pass->reader.transcript;
-    const char *root = pass->place.root;
-    struct changed_session measure = {0};
-    if (!(pass->db = opencode_open(arena, root, err)))
-        return false;
-    bool found = opencode_measure(pass->db, pass->place.id, &measure);
-    if (found) {
-        /* `opencode run` denies a session that it makes the tools that would need a person. */
-        pass->job = db_int(
-            pass->db, SQL("SELECT instr(permission, '\"plan_enter\"') FROM session WHERE id = ?",
-                          pass->place.id));
-        fold_messages(pass);
-        read_session(pass);
-    }
-    transcript->size = measure.size;
-    transcript->modified_ms =
-        later_of(instant(measure.modified_ms), transcript->subagents ? transcript->line_ms : 0);
-    if (!opencode_close(arena, root, pass->db, err))
-        return false;
-    if (pass->misfit)
-        return opencode_fail_version(arena, root, "a message of an unknown kind", err);
-    errno = ENOENT;
-    return found || fail_errno(err, "%s", opencode_path(arena, root, pass->place.id));
+    struct pass pass = {*reader, db, place, .misfit = false};
+    struct transcript *transcript = reader->transcript;
+    /* `opencode run` denies a session that it makes the tools that would need a person. */
+    pass.job = db_int(
+        db, SQL("SELECT instr(permission, '\"plan_enter\"') FROM session WHERE id = ?", place.id));
+    fold_messages(&pass);
+    read_session(&pass);
+    transcript->modified_ms = transcript->subagents ? transcript->line_ms : 0;
+    *reader = pass.reader;
+    return pass.misfit ? "a message of an unknown kind" : NULL;
 }
 
 bool opencode_read(struct arena *arena, const char *path, struct transcript *transcript,
                    struct refusals *met, struct error *err)
 {
-    if (!opencode_can_read(path))
-        return fail(err, EX_DATAERR, "%s: not a session of opencode", path);
-    if (transcript->set_aside)
-        return fail_as_too_slow(err, path);
-    struct arena scratch = {0};
-    struct transcript next = *transcript;
-    struct pass pass = {.reader = {&scratch, &next, .met_reply_ms = next.reply_ms},
-                        .place = opencode_place_of(&scratch, path)};
-    int64_t stamp = stamp_of(&scratch, pass.place.root);
-    bool unchanged = stamp && stamp == transcript->inode, ok = unchanged || read_afresh(&pass, err);
-    if (ok && !unchanged) {
-        next.inode = stamp;
-        record_own(arena, &transcript_shape, &next);
-        *transcript = next;
-    }
-    if (ok)
-        transcript->needs_look = opencode_may_be_waiting(transcript);
-    if (ok && met) {
-        *met = (struct refusals){0};
-        LIST_EACH (refusal, pass.reader.met) {
-            record_own(arena, &refusal_shape, refusal);
-            if (pass.reader.met_reply_ms == next.reply_ms)
-                LIST_ADD(arena, met, *refusal);
-        }
-    }
-    arena_free(&scratch);
-    return ok;
+    if (!opencode_read_with(arena, path, fold_session, transcript, met, err))
+        return false;
+    transcript->needs_look = opencode_may_be_waiting(transcript);
+    return true;
 }
 
 /* Nothing tells how a session with no step under way was ended. */
@@ -490,7 +437,7 @@ enum exit_sign opencode_exit_sign(struct arena *arena, const struct live *last_s
     if (!opencode_can_read(last_seen->path))
         return EXIT_SIGN_UNKNOWN;
     pass.place = opencode_place_of(arena, last_seen->path);
-    if (!(pass.db = opencode_open(arena, pass.place.root, &unknown)))
+    if (!(pass.db = opencode_open(arena, pass.place.database, &unknown)))
         return EXIT_SIGN_UNKNOWN;
     struct messages messages = first_messages(&pass);
     db_close(pass.db);

@@ -3,7 +3,7 @@
  * row, the text, a blank row, and the agent and model. A prompt takes its place, with no lower
  * edge.
  */
-#include "runtime/opencode/opencode.h"
+#include "runtime/opencode/v1/v1.h"
 
 #include "base/clock.h"
 #include "runtime/screen.h"

@@ -1,5 +1,5 @@
 /* Speaking to a live session: through its server if it has one, and else in its pane. */
-#include "runtime/opencode/opencode.h"
+#include "runtime/opencode/v1/v1.h"
 
 #include "base/clock.h"
 #include "runtime/typing.h"
@@ -84,7 +84,7 @@ static const char *session_route(struct arena *arena, const struct target *targe
 static bool post_prompt(struct arena *arena, const struct target *target, const char *line,
                         struct error *err)
 {
-    struct db *db = opencode_open(arena, target->root, err);
+    struct db *db = opencode_open(arena, opencode_database_of(arena, target), err);
     if (!db)
         return false;
     struct json last = json_of(
@@ -97,7 +97,7 @@ static bool post_prompt(struct arena *arena, const struct target *target, const 
                         target->live->session_id)),
             ""));
     const char *agent = json_text(arena, json_get(last, "agent"));
-    if (!opencode_close(arena, target->root, db, err))
+    if (!opencode_close(arena, opencode_database_of(arena, target), db, err))
         return false;
     if (!agent)
         return fail(err, EX_REFUSED, "it has had no prompt, so its agent is not known");
@@ -117,8 +117,8 @@ static bool post_prompt(struct arena *arena, const struct target *target, const 
     json_close_array(&writer);
     json_close_object(&writer);
     struct json reply;
-    return opencode_request(arena, target, session_route(arena, target, "prompt_async"),
-                            json_finish(arena, &writer), &reply, err);
+    return opencode_call_server(arena, target, session_route(arena, target, "prompt_async"),
+                                json_finish(arena, &writer), &reply, err);
 }
 
 /* A line is pasted in two pieces, so that its token shows even if the rest is folded. */
@@ -238,8 +238,8 @@ bool opencode_make_way(struct arena *arena, const struct target *target, enum ro
     struct json reply;
     (void)input; /* it is only ever an interrupt */
     if (route == ROUTE_SOCKET)
-        return opencode_request(arena, target, session_route(arena, target, "abort"), "{}", &reply,
-                                err);
+        return opencode_call_server(arena, target, session_route(arena, target, "abort"), "{}",
+                                    &reply, err);
     return interrupt_at(arena, target, "esc interrupt", err) &&
            interrupt_at(arena, target, "esc again", err);
 }

@@ -2,7 +2,7 @@
  * Which session a window shows. The owner can switch to another without a trace in the database or
  * the log, and the screen names none. Only the pane's title follows: "OC | " and the session's own.
  */
-#include "runtime/opencode/opencode.h"
+#include "runtime/opencode/v1/v1.h"
 
 #include "base/file.h"
 
@@ -59,7 +59,8 @@ bool opencode_shows_session(struct arena *arena, const struct target *target,
 {
     struct error unknown;
     const char *id = target->live->session_id;
-    struct db *db = view ? opencode_open(arena, target->root, &unknown) : NULL;
+    struct db *db =
+        view ? opencode_open(arena, opencode_database_of(arena, target), &unknown) : NULL;
     if (!db)
         return false;
     struct heading heading = heading_of(arena, view);
@@ -71,7 +72,7 @@ bool opencode_shows_session(struct arena *arena, const struct target *target,
                     " project_id = (SELECT project_id FROM session WHERE id = ?1) AND " MATCHES(
                         "title"),
                     id, heading.shown, heading.cut));
-    return opencode_close(arena, target->root, db, &unknown) && shows;
+    return opencode_close(arena, opencode_database_of(arena, target), db, &unknown) && shows;
 }
 
 /* `held` is the session that the log gives that window, or NULL. */
@@ -89,9 +90,10 @@ static bool may_show(struct arena *arena, struct process window, const char *hel
         heading = heading_of(arena, &view);
     if (!heading.is_set)
         return !held && process_started_ms(window) > dead->absence->since_ms;
-    struct db *db = opencode_open(arena, dead->root, &unknown);
+    const char *database = opencode_place_of(arena, dead->path).database;
+    struct db *db = opencode_open(arena, database, &unknown);
     bool shows = db && names(db, heading, dead->session_id) && !names(db, heading, held);
-    return !db || !opencode_close(arena, dead->root, db, &unknown) || shows;
+    return !db || !opencode_close(arena, database, db, &unknown) || shows;
 }
 
 bool opencode_may_be_shown(struct arena *arena, const struct resumption *resumption)
