@@ -116,7 +116,7 @@ use_small_disk() {
     start_claude hello
     wait_until shows_text "$PANE" 'Mock reply'
     wait_until is idle status
-    fallocate -l $(($(df -B1 --output=avail "$DISK" | tail -n 1) - 700000)) "$DISK/filler"
+    fallocate -l $(($(stat -f -c "%a * %S" "$DISK/") - 700000)) "$DISK/filler"
     tick 0s 20s
     is 1 told 'disk under ~/.claude is nearly full'
 

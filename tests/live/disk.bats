@@ -81,7 +81,7 @@ is_told_once() {
     start_services
     posted_topic lifeline webhook
     tick
-    responds webhook 500
+    responds webhook 500 ok
     for _ in 1 2 3 4; do
         advance 20s
         run on_disk "$1" tick
