@@ -25,3 +25,13 @@ ALTER TABLE instructions ADD newcomer TEXT NOT NULL DEFAULT '{}';
 
 -- See src/watch/sessionless.h.
 ALTER TABLE machine ADD dialog_due_ms INTEGER NOT NULL DEFAULT 0;
+
+-- Messages in parts, and replies with buttons: see src/channel/offer.h and chat_order.h.
+ALTER TABLE offers ADD place TEXT;
+ALTER TABLE offers ADD has_only_shortcuts INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE offers ADD in_parts INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE offers ADD earlier_posts TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE offers ADD unquoted_note TEXT;
+UPDATE offers SET unquoted_note = note WHERE NOT quoted;
+ALTER TABLE buttons ADD target TEXT;
+ALTER TABLE chat_orders ADD reply TEXT NOT NULL DEFAULT '{}';

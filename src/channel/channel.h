@@ -17,7 +17,9 @@ struct delivery {
     /* Only for a topic that takes orders. */
     const struct offer *offer;
     struct buttons buttons;
-    bool amends; /* it takes the place of the offer's message */
+    bool takes_files;  /* as its channel does; for programs that do not link the channels */
+    bool more_follows; /* it is a part, and not the last */
+    bool amends;       /* it takes the place of the offer's message */
     int64_t order_id,
         reply_to; /* the order that it is the reply to, and the message that gave it */
 };
@@ -43,7 +45,8 @@ struct fetched {
 
 struct channel {
     size_t max_bytes; /* of text, after escaping; 0: any length, and every message by itself */
-    int64_t gap_ms;   /* between two requests to one destination */
+    bool takes_files;
+    int64_t gap_ms;                              /* between two requests to one destination */
     const char *(*escape)(struct arena *, char); /* optional: what stands for it, or NULL */
     struct send_outcome (*send)(struct arena *, const struct delivery *);
 

@@ -3,6 +3,7 @@
 #include "base/secrets.h"
 #include "channel/offer.h"
 #include "store/events.h"
+#include "words/guard.h"
 
 /* Whoever gave it has by then stopped expecting it. */
 #define STALE_MS (10 * MINUTE_MS)
@@ -10,6 +11,18 @@
 enum { LOGGED_MAX_BYTES = 300 };
 
 static const char *const state_names[] = {"waiting", "started", "done", "refused", NULL};
+
+static const char *const asks_names[] = {"", "session", "place", "to-say", NULL};
+
+static const struct field reply_fields[] = {
+    FIELD(struct reply, session_id),
+    FIELD(struct reply, place),
+    ENUM_FIELD(struct reply, asks, asks_names),
+    FIELD(struct reply, held),
+    FIELD(struct reply, excerpt),
+    FIELD(struct reply, offer_id),
+};
+static const struct shape reply_shape = SHAPE(struct reply, reply_fields);
 
 static const struct field fields[] = {
     FIELD(struct chat_order, id),
@@ -30,6 +43,7 @@ static const struct field fields[] = {
     FIELD(struct chat_order, instruction_mark),
     FIELD(struct chat_order, instruction_id),
     FIELD(struct chat_order, following),
+    RECORD_FIELD(struct chat_order, reply, &reply_shape),
     FIELD(struct chat_order, reply_due_ms),
 };
 const struct table chat_order_table = {"chat_orders", SHAPE(struct chat_order, fields)};
@@ -91,6 +105,21 @@ const char *chat_order_refusal(const struct context *ctx, const struct chat_orde
     return NULL;
 }
 
+/* A screen and a folder hold more than the conversation, which is all that `quote` lets out. */
+const char *look_refusal(const struct context *ctx, const struct topic *topic, enum verb verb)
+{
+    if (!topic || !topic->quote)
+        return "this chat may not be shown a session's words. `rouse setup --quote` allows that";
+    return verb != VERB_LAST && ctx->config.remote_dry_run ? guard_words(GUARD_REMOTE_OFF) : NULL;
+}
+
+struct strings sessions_to_choose_from(const struct context *ctx)
+{
+    return db_strings(ctx->db, ctx->arena,
+                      SQL("SELECT id FROM sessions WHERE id IN " CURRENT_SESSIONS
+                          " AND personality NOT NULL ORDER BY written_ms DESC, id"));
+}
+
 void chat_order_save(struct db *db, struct chat_order *order)
 {
     db_begin(db);
@@ -101,7 +130,7 @@ bool chat_order_needs_reply(const struct context *ctx, const struct chat_order *
 {
     const struct offer *offer = offer_load(ctx, order->offer_id);
     if (order->post_id || !offer)
-        return order->post_id != 0;
+        return order->post_id || !order->offer_id;
     return offer_is_left_behind(ctx, offer) ||
            (order->state == ORDER_REFUSED && offer_stands(ctx, offer)) ||
            (order->verb == VERB_STOP && offer->state == OFFER_CLOSED);

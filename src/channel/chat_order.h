@@ -14,13 +14,25 @@ enum order_state {
     ORDER_REFUSED
 };
 
+enum reply_asks { REPLY_ASKS_NOTHING, REPLY_ASKS_SESSION, REPLY_ASKS_PLACE, REPLY_ASKS_TO_SAY };
+
+/* What its reply has besides the result. The texts go once it has been sent. */
+struct reply {
+    const char *session_id; /* that it is about */
+    const char *place;      /* where an answer to it starts a session */
+    enum reply_asks asks;   /* its buttons complete the order */
+    const char *held;       /* the owner's words, which those would send */
+    const char *excerpt;
+    int64_t offer_id; /* from its first attempt on */
+};
+
 struct chat_order {
     int64_t id;
     const char *origin; /* the tap or message; no two orders have the same */
     const char *topic;
     int64_t user;
     const char *user_name;
-    int64_t thread, post_id; /* post_id is that of a typed one; 0 for a tap */
+    int64_t thread, post_id; /* post_id is the message to reply to; 0 if it is amended */
     int64_t offer_id;        /* the offer that it takes up, or 0 */
     enum verb verb;
     const char *target, *text; /* as in struct meaning; the text goes once it is carried out */
@@ -29,9 +41,10 @@ struct chat_order {
     const char *result;
     bool quoted;              /* that may hold the conversation's words */
     int64_t instruction_mark; /* the newest instruction's id when it was started */
-    int64_t instruction_id;   /* of an answer or a say */
+    int64_t instruction_id;   /* of an answer, a say or a new session */
     bool following;           /* that is not yet final, and its fate will be the result */
-    int64_t reply_due_ms;     /* 0 unless a reply is still to be sent */
+    struct reply reply;
+    int64_t reply_due_ms; /* 0 unless a reply is still to be sent */
 };
 extern const struct table chat_order_table;
 
@@ -60,11 +73,17 @@ bool topic_obeys(struct arena *arena, const struct topic *topic, int64_t user);
  */
 const char *chat_order_refusal(const struct context *ctx, const struct chat_order *order);
 
+/* A clause on why that topic may not be shown the excerpt of that verb; NULL if it may. */
+const char *look_refusal(const struct context *ctx, const struct topic *topic, enum verb verb);
+
+/* The ids of those that are running or stopped, the latest to write first. */
+struct strings sessions_to_choose_from(const struct context *ctx);
+
 void chat_order_save(struct db *db, struct chat_order *order);
 
 /*
- * A typed one does. So does a tap that has left its session waiting, as an edit makes no sound, and
- * one whose message is no longer edited.
+ * A typed one does, and a shortcut. So does a tap that has left its session waiting, as an edit
+ * makes no sound, and one whose message is no longer edited.
  */
 bool chat_order_needs_reply(const struct context *ctx, const struct chat_order *order);
 

@@ -63,7 +63,7 @@ static struct send_outcome answered(struct arena *arena, CURL *curl, long status
 static struct curl_slist *headers_for(struct arena *arena, const struct http_request *request)
 {
     struct curl_slist *headers = curl_slist_append(NULL, "Expect:");
-    if (request->json)
+    if (request->json && !request->upload.field)
         headers = curl_slist_append(headers, "Content-Type: application/json");
     if (request->bearer)
         headers = curl_slist_append(
@@ -75,7 +75,28 @@ struct transfer {
     CURL *curl;
     struct curl_slist *headers;
     sqlite3_str *body;
+    curl_mime *form;
 };
+
+static curl_mimepart *add_field(curl_mime *form, const char *name, const char *text)
+{
+    curl_mimepart *part = curl_mime_addpart(form);
+    if (!part || curl_mime_name(part, name) || curl_mime_data(part, text, CURL_ZERO_TERMINATED))
+        out_of_memory();
+    return part;
+}
+
+static curl_mime *form_of(struct arena *arena, CURL *curl, const struct http_request *request)
+{
+    curl_mime *form = curl_mime_init(curl);
+    JSON_EACH (member, json_of(arena, request->json))
+        add_field(form, json_text(arena, json_key(member)),
+                  text_or(json_text(arena, member), json_as_written(arena, member)));
+    curl_mimepart *file = add_field(form, request->upload.field, request->upload.text);
+    curl_mime_filename(file, request->upload.name);
+    curl_mime_type(file, "text/plain; charset=utf-8");
+    return form;
+}
 
 static struct transfer transfer_begin(struct arena *arena, const struct http_request *request)
 {
@@ -101,9 +122,12 @@ static struct transfer transfer_begin(struct arena *arena, const struct http_req
 #endif
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, collect);
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, body);
-    if (request->json)
+    curl_mime *form = request->upload.field ? form_of(arena, curl, request) : NULL;
+    if (form)
+        curl_easy_setopt(curl, CURLOPT_MIMEPOST, form);
+    else if (request->json)
         curl_easy_setopt(curl, CURLOPT_POSTFIELDS, request->json);
-    return (struct transfer){curl, headers, body};
+    return (struct transfer){curl, headers, body, form};
 }
 
 static struct response transfer_end(struct arena *arena, struct transfer transfer, CURLcode code,
@@ -119,6 +143,7 @@ static struct response transfer_end(struct arena *arena, struct transfer transfe
                                        : unanswered(arena, code, timeout_ms);
     curl_slist_free_all(transfer.headers);
     curl_easy_cleanup(curl);
+    curl_mime_free(transfer.form);
     return response;
 }
 

@@ -32,6 +32,10 @@ struct http_request {
     const char *json;   /* the body of a POST; NULL for a GET */
     int64_t timeout_ms;
     struct http_line *line; /* or NULL for a connection of its own */
+    /* With one, the body is a form, and the members of `json` are its other fields. */
+    struct upload {
+        const char *field, *name, *text;
+    } upload;
 };
 
 struct response {

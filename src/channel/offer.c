@@ -1,30 +1,48 @@
 #include "channel/offer.h"
 
+#include "channel/chat_order.h"
+#include "host/gauge.h"
+#include "session/name.h"
 #include "session/reach.h"
 #include "words/question.h"
 
-enum { BUTTON_TOKEN_DIGITS = 32 };
+enum { BUTTON_TOKEN_DIGITS = 32, PROMPT_PARTS_MAX = 24 };
 
 static const char *const state_names[] = {"open", "taken", "closed", NULL};
 
 static const struct field offer_fields[] = {
-    FIELD(struct offer, id),           FIELD(struct offer, made_ms),
-    FIELD(struct offer, session_id),   FIELD(struct offer, names_others),
-    FIELD(struct offer, incident_id),  FIELD(struct offer, step),
-    FIELD(struct offer, prompt),       RECORD_FIELD(struct offer, asking, &asking_shape),
-    FIELD(struct offer, whole),        FIELD(struct offer, topic),
-    FIELD(struct offer, quoted),       FIELD(struct offer, sends),
-    FIELD(struct offer, sent_ms),      FIELD(struct offer, chat),
-    FIELD(struct offer, post_id),      ENUM_FIELD(struct offer, state, state_names),
-    FIELD(struct offer, closed_ms),    FIELD(struct offer, note),
+    FIELD(struct offer, id),
+    FIELD(struct offer, made_ms),
+    FIELD(struct offer, session_id),
+    FIELD(struct offer, names_others),
+    FIELD(struct offer, incident_id),
+    FIELD(struct offer, step),
+    FIELD(struct offer, prompt),
+    RECORD_FIELD(struct offer, asking, &asking_shape),
+    FIELD(struct offer, whole),
+    FIELD(struct offer, topic),
+    FIELD(struct offer, quoted),
+    FIELD(struct offer, sends),
+    FIELD(struct offer, sent_ms),
+    FIELD(struct offer, chat),
+    FIELD(struct offer, post_id),
+    ENUM_FIELD(struct offer, state, state_names),
+    FIELD(struct offer, closed_ms),
+    FIELD(struct offer, note),
     FIELD(struct offer, amend_due_ms),
+    FIELD(struct offer, place),
+    FIELD(struct offer, has_only_shortcuts),
+    FIELD(struct offer, in_parts),
+    FIELD(struct offer, earlier_posts),
+    FIELD(struct offer, unquoted_note),
 };
 const struct table offer_table = {"offers", SHAPE(struct offer, offer_fields)};
 
 static const struct field button_fields[] = {
-    FIELD(struct button, id),    FIELD(struct button, offer_id),
-    FIELD(struct button, token), ENUM_FIELD(struct button, verb, verb_names),
-    FIELD(struct button, label), FIELD(struct button, words),
+    FIELD(struct button, id),     FIELD(struct button, offer_id),
+    FIELD(struct button, token),  ENUM_FIELD(struct button, verb, verb_names),
+    FIELD(struct button, label),  FIELD(struct button, words),
+    FIELD(struct button, target),
 };
 static const struct table button_table = {"buttons", SHAPE(struct button, button_fields)};
 
@@ -56,6 +74,20 @@ void offer_save(struct db *db, struct offer *offer)
 static void add(struct arena *arena, struct buttons *buttons, enum verb verb, const char *label)
 {
     LIST_ADD(arena, buttons, (struct button){.verb = verb, .label = label});
+}
+
+void buttons_add_look(struct arena *arena, struct buttons *buttons, const struct session *session,
+                      enum verb look)
+{
+    const struct {
+        const char *label;
+        bool is_there;
+    } looks[] = {[VERB_LAST] = {"Last reply", session->transcript.reply_ms != 0},
+                 [VERB_SCREEN] = {"Screen", session->alive && session_pane(session)->socket},
+                 [VERB_DIFF] = {"Diff", session->checkout.repository != NULL}};
+    if (looks[look].is_there)
+        LIST_ADD(arena, buttons,
+                 (struct button){.verb = look, .label = looks[look].label, .target = session->id});
 }
 
 /* One tap can answer only a single question that takes a single option. */
@@ -108,10 +140,46 @@ static struct buttons stop_buttons(const struct context *ctx, struct standings t
     if (wake_would_help(first, ctx))
         add(ctx->arena, &buttons, VERB_WAKE, "Wake now");
     if (first->move.help == HELP_INTERRUPT)
-        add(ctx->arena, &buttons, VERB_INTERRUPT, "Interrupt");
+        add(ctx->arena, &buttons, VERB_INTERRUPT, "Interrupt and carry on");
     if (first->move.reason != REASON_STOPPED && first->move.reason != REASON_PROMPT)
         add(ctx->arena, &buttons, VERB_STOP, "Stop: leave it alone");
     return buttons;
+}
+
+/* What would let the owner judge it from afar. `stop` is NULL for work that has finished. */
+static void add_looks(const struct context *ctx, struct buttons *buttons, const char *session_id,
+                      const struct standing *stop)
+{
+    const struct session *session = session_load(ctx->db, ctx->arena, session_id);
+    if (!session)
+        return;
+    if (!stop) {
+        buttons_add_look(ctx->arena, buttons, session, VERB_LAST);
+        buttons_add_look(ctx->arena, buttons, session, VERB_DIFF);
+    } else if (stop->move.help == HELP_VISIT || stop->move.help == HELP_INTERRUPT) {
+        buttons_add_look(ctx->arena, buttons, session, VERB_SCREEN);
+    }
+}
+
+void offer_open(const struct context *ctx, struct offer *offer, struct buttons buttons)
+{
+    offer->made_ms = ctx->now;
+    offer->state = offer->prompt || buttons.count ? OFFER_OPEN : OFFER_CLOSED;
+    offer->has_only_shortcuts = !offer->prompt;
+    LIST_EACH (button, buttons) {
+        offer->has_only_shortcuts &= button->target != NULL;
+        button->offer_id = offer->id;
+        button->token = random_hex(ctx->arena, BUTTON_TOKEN_DIGITS);
+    }
+    offer_save(ctx->db, offer);
+    LIST_EACH (button, buttons)
+        table_save(ctx->db, &button_table, button);
+}
+
+void offer_use_up(struct db *db, int64_t id)
+{
+    db_begin(db);
+    db_run(db, SQL("UPDATE buttons SET words = NULL WHERE offer_id = ? AND target NOT NULL", id));
 }
 
 void offer_make(const struct context *ctx, const struct message *message, struct standings told,
@@ -119,7 +187,7 @@ void offer_make(const struct context *ctx, const struct message *message, struct
 {
     if (!topic_takes_orders(config_topic(&ctx->config, message->topic)))
         return;
-    struct offer offer = {.id = message->id, .made_ms = ctx->now, .session_id = session_id};
+    struct offer offer = {.id = message->id, .session_id = session_id};
     struct standings open = {0};
     LIST_EACH (it, told) {
         if (!it->incident.ended_ms || it->restorable)
@@ -142,13 +210,64 @@ void offer_make(const struct context *ctx, const struct message *message, struct
                                       prompt_key(ctx->arena, offer.session_id, asking->id));
     }
     struct buttons buttons = asking ? prompt_buttons(ctx->arena, asking) : stop_buttons(ctx, told);
-    offer.state = asking || buttons.count ? OFFER_OPEN : OFFER_CLOSED;
-    offer_save(ctx->db, &offer);
-    LIST_EACH (button, buttons) {
-        button->offer_id = offer.id;
-        button->token = random_hex(ctx->arena, BUTTON_TOKEN_DIGITS);
-        table_save(ctx->db, &button_table, button);
-    }
+    if (offer.session_id && !offer.names_others)
+        add_looks(ctx, &buttons, offer.session_id, told.items);
+    offer_open(ctx, &offer, buttons);
+}
+
+/* Sending one */
+
+void offer_address(struct offer *offer, const struct topic *topic)
+{
+    int64_t chat = 0;
+    if (!topic->chat_id || !text_to_int(topic->chat_id, &chat))
+        chat = 0;
+    if (!text_equal(offer->topic, topic->name) || offer->chat != chat)
+        offer->earlier_posts = (struct strings){0};
+    offer->topic = topic->name;
+    offer->chat = chat;
+    offer->quoted = topic->quote;
+}
+
+struct strings offer_prompt_parts(const struct context *ctx, const struct offer *offer)
+{
+    struct arena *arena = ctx->arena;
+    const char *text = offer->prompt && offer->quoted ? question_text(ctx, &offer->asking) : NULL;
+    bool fits = true;
+    if (text)
+        passage_marked(arena, text, QUESTION_MESSAGE_BYTES, &fits);
+    if (fits)
+        return (struct strings){0};
+    const char *words =
+        (offer->state == OFFER_OPEN ? question_words : question_past_words)(arena, &offer->asking);
+    struct strings parts = passage_parts(
+        arena,
+        text_format(arena, "%s %s.", session_name_of(ctx, offer->session_id, "A session"), words),
+        text);
+    const char **last = &parts.items[parts.count - 1];
+    *last = text_format(arena, "%s\n— on %s", *last, host_name(arena));
+    return parts.count <= PROMPT_PARTS_MAX ? parts : (struct strings){0};
+}
+
+const char *offer_next_part(struct offer *offer, struct strings parts, bool *more_follows)
+{
+    size_t delivered = offer->earlier_posts.count;
+    *more_follows = delivered + 1 < parts.count;
+    offer->sends += !*more_follows;
+    return parts.items[*more_follows ? delivered : parts.count - 1];
+}
+
+void offer_note_part(const struct context *ctx, struct offer *offer, int64_t post_id)
+{
+    LIST_ADD(ctx->arena, &offer->earlier_posts,
+             text_format(ctx->arena, "%lld", (long long)post_id));
+}
+
+enum passage_style offer_style(const struct offer *offer)
+{
+    if (offer->asking.kind == ASKING_PLAN)
+        return PASSAGE_PROSE;
+    return offer->asking.permit == PERMIT_EDIT ? PASSAGE_DIFF : PASSAGE_AS_MARKED;
 }
 
 /* How one stands */
@@ -199,7 +318,9 @@ struct buttons offer_buttons(const struct context *ctx, const struct offer *offe
         TABLE_LIST(ctx->db, ctx->arena, &button_table,
                    SQL("WHERE offer_id = ? ORDER BY id", offer->id), &all);
     LIST_EACH (button, all) {
-        if (may_be_given(offer, button->verb))
+        bool is_in_vain = verb_quotes(button->verb) &&
+                          look_refusal(ctx, config_topic(&ctx->config, offer->topic), button->verb);
+        if (may_be_given(offer, button->verb) && !is_in_vain)
             LIST_ADD(ctx->arena, &shown, *button);
     }
     return shown;
@@ -232,9 +353,15 @@ static const char *how_to_answer(const struct context *ctx, const struct offer *
                : "Tap, or reply in your own words.";
 }
 
+const char *offer_note(const struct context *ctx, const struct offer *offer)
+{
+    const struct topic *topic = config_topic(&ctx->config, text_or(offer->topic, ""));
+    return topic && topic->quote ? offer->note : offer->unquoted_note;
+}
+
 const char *offer_text(const struct context *ctx, const struct offer *offer, const char *text)
 {
-    const char *ending = text_or(offer->note, how_to_answer(ctx, offer));
+    const char *ending = text_or(offer_note(ctx, offer), how_to_answer(ctx, offer));
     return ending ? text_format(ctx->arena, "%s\n\n%s", text, ending) : text;
 }
 

@@ -1,12 +1,13 @@
 /*
  * What a message lets its reader do: its buttons, and the session or prompt that a reply to it
- * means. Only a holder of locks/notify-flush writes these.
+ * means. Only a holder of locks/notify-flush writes these, except to use up a shortcut.
  */
 #pragma once
 
 #include "channel/outbox.h"
 #include "channel/verb.h"
 #include "incident/move.h"
+#include "words/passage.h"
 
 /* How many of its orders may come to nothing before it is closed. */
 enum { OFFER_TRIES_MAX = 5 };
@@ -17,7 +18,9 @@ struct button {
     const char *token; /* random, and all that is sent back */
     enum verb verb;
     const char *label;
-    const char *words; /* of VERB_CHOOSE, as for answer_parse */
+    const char *words; /* of VERB_CHOOSE, as for answer_parse; or a prompt, until that is sent */
+    /* It is then a shortcut: it stands for a typed command, whatever becomes of its offer. */
+    const char *target;
 };
 
 struct buttons {
@@ -32,25 +35,30 @@ enum offer_state {
 };
 
 struct offer {
-    int64_t id; /* its message's */
+    int64_t id; /* its message's; below 0 for the reply to an order */
     int64_t made_ms;
     const char *session_id;    /* NULL if it tells of several stops */
+    const char *place;         /* instead, where a reply starts a new session */
     bool names_others;         /* so a reply may not be meant for that session */
     int64_t incident_id, step; /* the stop that its buttons are for, if it tells of one */
     const char *prompt;        /* the id of the prompt that it shows, if any */
     struct asking asking;
     bool whole; /* it shows all that a yes would allow */
+    bool has_only_shortcuts;
 
     /* From its first attempt on. */
     const char *topic;
     bool quoted; /* it went with the conversation's words */
     int64_t sends, sent_ms;
     int64_t chat, post_id; /* Telegram's */
+    bool in_parts; /* its prompt is too long for its message, and goes as offer_prompt_parts */
+    struct strings earlier_posts; /* the number of each part but the last, once it is delivered */
 
     enum offer_state state;
     int64_t closed_ms;
-    const char *note;     /* a sentence on what has happened, to end the message with */
-    int64_t amend_due_ms; /* 0 if the message shows all that */
+    const char *note;          /* a sentence on what has happened, to end the message with */
+    const char *unquoted_note; /* the same without the conversation's words */
+    int64_t amend_due_ms;      /* 0 if the message shows all that */
 };
 extern const struct table offer_table;
 
@@ -73,6 +81,33 @@ void offer_save(struct db *db, struct offer *offer);
  */
 void offer_make(const struct context *ctx, const struct message *message, struct standings told,
                 const char *session_id);
+
+/* Adds the shortcut to that excerpt, if the session has one. */
+void buttons_add_look(struct arena *arena, struct buttons *buttons, const struct session *session,
+                      enum verb look);
+
+/* Stores a new one with its buttons. */
+void offer_open(const struct context *ctx, struct offer *offer, struct buttons buttons);
+
+/* The prompts that its shortcuts hold can no longer be sent. */
+void offer_use_up(struct db *db, int64_t id);
+
+/* Before each attempt. Parts that went to another place count for nothing. */
+void offer_address(struct offer *offer, const struct topic *topic);
+
+/* Its whole prompt; none if its message has that, or it may not be quoted, or is too long to send.
+ */
+struct strings offer_prompt_parts(const struct context *ctx, const struct offer *offer);
+
+/* The first of the parts that has yet to be delivered. Only the last counts among its `sends`. */
+const char *offer_next_part(struct offer *offer, struct strings parts, bool *more_follows);
+void offer_note_part(const struct context *ctx, struct offer *offer, int64_t post_id);
+
+/* How its prompt is to be set. */
+enum passage_style offer_style(const struct offer *offer);
+
+/* Its note, as far as its topic may now be told that. */
+const char *offer_note(const struct context *ctx, const struct offer *offer);
 
 /* Whether its prompt is still open, or its stop is still as it was told. */
 bool offer_stands(const struct context *ctx, const struct offer *offer);

@@ -13,7 +13,8 @@ enum { SINGLY_MAX = 3, HEADING_ROOM = 300 };
 
 struct payload payload_of_first(struct messages backlog)
 {
-    return (struct payload){backlog.items->text, backlog.items->loud, {backlog.items, 1}};
+    return (struct payload){
+        .text = backlog.items->text, .loud = backlog.items->loud, .messages = {backlog.items, 1}};
 }
 
 /* A catch-up while its room is being shared out. */

@@ -6,11 +6,21 @@
 
 #include "base/error.h"
 #include "channel/outbox.h"
+#include "words/passage.h"
+
+struct attachment {
+    const char *name, *text;
+};
 
 struct payload {
     const char *text;
     bool loud;
     struct messages messages; /* those that are sent if it is; none for a test */
+
+    /* Only for a topic that takes orders. */
+    enum passage_style style; /* of the passage in its text */
+    bool folds;               /* that may start folded, if it is long */
+    struct attachment file;   /* for a channel that takes_files */
 };
 
 /*

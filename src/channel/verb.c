@@ -6,21 +6,33 @@
 #define SPACES " \t\r\n"
 #define NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
-const char *const verb_names[] = {"help", "status", "summary", "why",       "wake",    "stop",
-                                  "say",  "pause",  "resume",  "interrupt", "restore", "allow",
-                                  "deny", "choose", "write",   NULL};
+const char *const verb_names[] = {
+    "help",   "status",  "summary",   "why",  "sessions", "last",  "screen", "diff",
+    "wake",   "stop",    "stop-turn", "say",  "new",      "pause", "resume", "interrupt",
+    "cancel", "restore", "allow",     "deny", "choose",   "write", NULL};
 
 const struct slash_command slash_commands[] = {
     {VERB_STATUS, "", "what needs you, and each session"},
+    {VERB_SESSIONS, "", "pick a session"},
+    {VERB_LAST, " [SESSION]", "read its last reply"},
+    {VERB_SCREEN, " [SESSION]", "see its screen"},
+    {VERB_DIFF, " [SESSION]", "see its uncommitted changes"},
+    {VERB_STOP_TURN, " [SESSION]", "end its turn, and leave it stopped"},
+    {VERB_NEW, " [FOLDER] [TEXT]", "start a new session"},
     {VERB_SUMMARY, "", "what stopped in the last day"},
     {VERB_WHY, " [SESSION]", "what a session waits for"},
-    {VERB_WAKE, " SESSION|all", "make a stopped session due now"},
-    {VERB_STOP, " SESSION", "have rouse leave a session alone"},
+    {VERB_WAKE, " [SESSION|all]", "get a stopped session going now"},
+    {VERB_STOP, " [SESSION]", "have rouse leave a session alone"},
     {VERB_SAY, " SESSION TEXT", "send a session your own prompt"},
-    {VERB_PAUSE, "", "wake, reap, answer and say nothing"},
+    {VERB_PAUSE, "", "have rouse touch no session"},
     {VERB_RESUME, "", "lift the pause"},
     {0},
 };
+
+const char *slash_name(enum verb verb)
+{
+    return verb == VERB_STOP_TURN ? "interrupt" : verb_names[verb];
+}
 
 bool verb_answers(enum verb verb)
 {
@@ -29,12 +41,17 @@ bool verb_answers(enum verb verb)
 
 bool verb_only_looks(enum verb verb)
 {
-    return verb <= VERB_WHY;
+    return verb <= VERB_DIFF;
+}
+
+bool verb_quotes(enum verb verb)
+{
+    return verb >= VERB_LAST && verb <= VERB_DIFF;
 }
 
 bool verb_holds_back(enum verb verb)
 {
-    return verb == VERB_STOP || verb == VERB_PAUSE;
+    return verb == VERB_STOP || verb == VERB_CANCEL || verb == VERB_PAUSE;
 }
 
 /* NULL if nothing is left. */
@@ -64,7 +81,7 @@ struct slash slash_read(struct arena *arena, const char *text)
 
 static const char *usage(struct arena *arena, const struct slash_command *command)
 {
-    return text_format(arena, "/%s%s", verb_names[command->verb], command->arguments);
+    return text_format(arena, "/%s%s", slash_name(command->verb), command->arguments);
 }
 
 static struct meaning saying(struct arena *arena, const char *words, const char *session_id)
@@ -77,22 +94,38 @@ static struct meaning saying(struct arena *arena, const char *words, const char 
                             .text = trimmed(arena, words + length)};
 }
 
+/* Only a place's very name is taken for one, as any other word may begin the prompt. */
+static struct meaning starting(struct arena *arena, const char *words, const char *session_id,
+                               struct strings places)
+{
+    struct meaning meaning = saying(arena, words, NULL);
+    if (!meaning.target || !strings_contain(places, meaning.target))
+        meaning = (struct meaning){.target = session_id, .text = words};
+    meaning.verb = VERB_NEW;
+    meaning.lacks_target = !meaning.target;
+    return meaning;
+}
+
 /* A tap on the menu sends a command with no argument, so that must never mean every session. */
-struct meaning meaning_of_slash(struct arena *arena, struct slash slash, const char *session_id)
+struct meaning meaning_of_slash(struct arena *arena, struct slash slash, const char *session_id,
+                                struct strings places)
 {
     const struct slash_command *command = slash_commands;
-    while (command->help && strcasecmp(verb_names[command->verb], slash.name) != 0)
+    while (command->help && strcasecmp(slash_name(command->verb), slash.name) != 0)
         command++;
     if (!command->help)
         return (struct meaning){.verb = VERB_HELP};
     struct meaning meaning = {.verb = command->verb, .target = text_or(slash.rest, session_id)};
-    bool complete = meaning.target || meaning.verb == VERB_WHY;
+    bool complete = true;
+    meaning.lacks_target = !meaning.target && *command->arguments && meaning.verb != VERB_WHY;
     if (!*command->arguments) {
         meaning.target = NULL;
         complete = !slash.rest;
     } else if (meaning.verb == VERB_SAY) {
         meaning = saying(arena, slash.rest, session_id);
         complete = meaning.target && meaning.text;
+    } else if (meaning.verb == VERB_NEW) {
+        meaning = starting(arena, slash.rest, session_id, places);
     } else if (meaning.verb == VERB_WAKE && text_equal(slash.rest, "all")) {
         meaning.target = NULL;
     }
@@ -122,6 +155,8 @@ const char *slash_help(struct arena *arena)
     struct strings lines = {0};
     for (const struct slash_command *command = slash_commands; command->help; command++)
         LIST_ADD(arena, &lines, text_format(arena, "%s: %s", usage(arena, command), command->help));
-    LIST_ADD(arena, &lines, "Reply to a message to answer its prompt, or to write to its session.");
+    LIST_ADD(arena, &lines,
+             "Reply to a message to answer its prompt, or to write to its session. A command "
+             "in a reply is for that session.");
     return strings_join(arena, lines, "\n");
 }

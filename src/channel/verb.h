@@ -10,13 +10,20 @@ enum verb {
     VERB_STATUS,
     VERB_SUMMARY,
     VERB_WHY,
+    VERB_SESSIONS,
+    VERB_LAST,
+    VERB_SCREEN,
+    VERB_DIFF,
     VERB_WAKE,
     VERB_STOP,
+    VERB_STOP_TURN, /* typed as /interrupt */
     VERB_SAY,
+    VERB_NEW,
     VERB_PAUSE,
     VERB_RESUME,
     /* These are given by a button or a reply. */
-    VERB_INTERRUPT,
+    VERB_INTERRUPT, /* and then wake it */
+    VERB_CANCEL,
     VERB_RESTORE,
     VERB_ALLOW,
     VERB_DENY,
@@ -30,6 +37,9 @@ bool verb_answers(enum verb verb);
 /* It changes nothing. */
 bool verb_only_looks(enum verb verb);
 
+/* It shows an excerpt of one session. */
+bool verb_quotes(enum verb verb);
+
 /* It only holds rouse back, and sets nothing going. */
 bool verb_holds_back(enum verb verb);
 
@@ -37,6 +47,7 @@ struct meaning {
     enum verb verb;
     const char *target;  /* a session as the owner named it, or its id; NULL for all */
     const char *text;    /* what is said, chosen or written, or the reason for a denial */
+    bool lacks_target;   /* so the owner is to be asked which one they mean */
     const char *refusal; /* instead of all that: a sentence on why nothing is done */
 };
 
@@ -47,6 +58,8 @@ struct slash_command {
 };
 extern const struct slash_command slash_commands[];
 
+const char *slash_name(enum verb verb);
+
 /* "/wake@some_bot api", taken apart. A part that is missing is NULL. */
 struct slash {
     const char *name, *bot, *rest;
@@ -55,8 +68,12 @@ struct slash {
 /* `name` is NULL unless the text starts with a command. A path such as /etc/hosts is none. */
 struct slash slash_read(struct arena *arena, const char *text);
 
-/* `session_id` is that of the message which the command was a reply to, or NULL. */
-struct meaning meaning_of_slash(struct arena *arena, struct slash slash, const char *session_id);
+/*
+ * `session_id` is that of the message which the command was a reply to, or NULL. `places` are the
+ * names that /new takes.
+ */
+struct meaning meaning_of_slash(struct arena *arena, struct slash slash, const char *session_id,
+                                struct strings places);
 
 /* "yes", "no", or "no, use make instead". Anything else is refused. */
 struct meaning meaning_of_yes_or_no(struct arena *arena, const char *text);

@@ -2,6 +2,8 @@
 
 #include "channel/chat_order.h"
 #include "channel/offer.h"
+#include "session/newcomer.h"
+#include "words/guard.h"
 
 #include <string.h>
 
@@ -47,7 +49,7 @@ static bool is_in(struct topics topics, const struct offer *offer, const struct 
 {
     LIST_EACH (topic, topics) {
         if (text_equal(topic->name, offer->topic))
-            return offer->sends > 0 &&
+            return (offer->sends > 0 || offer->earlier_posts.count > 0) &&
                    (incoming->kind == INCOMING_TAP ? has_chat(topic, offer->chat)
                                                    : offer->chat == incoming->chat);
     }
@@ -70,7 +72,7 @@ static const char *why_taken(const struct context *ctx, const struct offer *offe
 {
     struct chat_orders orders = chat_orders_of_offer(ctx, offer->id);
     if (offer->state != OFFER_OPEN)
-        return text_or(offer->note, "Things have moved on since.");
+        return text_or(offer_note(ctx, offer), "Things have moved on since.");
     LIST_EACH (order, orders) {
         if (order->state != ORDER_REFUSED)
             return "rouse already has your answer.";
@@ -89,6 +91,66 @@ static bool is_first_stop(const struct context *ctx, const struct offer *offer, 
     return verb == VERB_STOP && offer_may_stop(ctx, offer);
 }
 
+static struct meaning refusal(enum verb verb, const char *why)
+{
+    return (struct meaning){.verb = verb, .refusal = why};
+}
+
+/* The words that ask for what the order lacks; NULL if it lacks nothing. */
+static const char *ask_for_rest(const struct context *ctx, struct chat_order *order,
+                                bool lacks_target)
+{
+    struct reply *reply = &order->reply;
+    if (order->verb == VERB_NEW && lacks_target) {
+        *reply = (struct reply){.asks = REPLY_ASKS_PLACE, .held = order->text};
+        return newcomer_places(ctx).count ? "In which folder?" : "No folder is watched.";
+    }
+    if (order->verb == VERB_NEW && !order->text) {
+        reply->place = order->target;
+        return "What should the new session do? Reply with its prompt.";
+    }
+    if (!lacks_target)
+        return NULL;
+    struct strings ids = sessions_to_choose_from(ctx);
+    /* A slip in the menu must set nothing off, but a look does no harm. */
+    if (ids.count == 1 && verb_only_looks(order->verb)) {
+        order->target = ids.items[0];
+        return NULL;
+    }
+    reply->asks = REPLY_ASKS_SESSION;
+    return ids.count ? "Which session?" : "No watched session is running.";
+}
+
+static void store_order(const struct context *ctx, struct chat_order *order, struct meaning meaning)
+{
+    order->verb = meaning.verb;
+    order->target = meaning.target;
+    order->text = meaning.text;
+    /* Before the owner is asked to type any more. */
+    if (meaning.verb == VERB_NEW && ctx->config.remote_dry_run)
+        meaning.refusal = text_format(ctx->arena, "Not done: %s.", guard_words(GUARD_REMOTE_OFF));
+    const char *question = meaning.refusal ? NULL : ask_for_rest(ctx, order, meaning.lacks_target);
+    if (meaning.refusal || question)
+        chat_order_finish(ctx, order, question ? ORDER_DONE : ORDER_REFUSED,
+                          text_or(question, meaning.refusal));
+    else
+        chat_order_save(ctx->db, order);
+}
+
+static const char *admit_shortcut(const struct context *ctx, const struct incoming *tap,
+                                  const struct button *button, struct chat_order order)
+{
+    if (button->verb == VERB_SAY && !button->words)
+        return "That has been sent, or is over an hour old.";
+    if (button->words)
+        offer_use_up(ctx->db, button->offer_id);
+    order.post_id = tap->post_id;
+    store_order(
+        ctx, &order,
+        (struct meaning){.verb = button->verb, .target = button->target, .text = button->words});
+    return "Got it.";
+}
+
 /* The data names a button, and all else is looked up. A message that went twice has two numbers. */
 static const char *admit_tap(const struct context *ctx, struct topics topics,
                              const struct incoming *tap, const struct button *button,
@@ -100,21 +162,20 @@ static const char *admit_tap(const struct context *ctx, struct topics topics,
     bool has_one_number = offer->sent_ms && offer->sends == 1 && offer->chat == tap->chat;
     if (has_one_number && offer->post_id != tap->post_id)
         return NULL;
+    order.topic = offer->topic;
+    if (button->target)
+        return admit_shortcut(ctx, tap, button, order);
     const char *taken = is_first_stop(ctx, offer, button->verb) ? NULL : why_taken(ctx, offer);
     if (taken)
         return taken;
-    order.topic = offer->topic;
     order.offer_id = offer->id;
     order.verb = button->verb;
     order.target = offer->session_id;
     order.text = button->words;
     chat_order_save(ctx->db, &order);
-    return text_format(ctx->arena, "Got it: %s", button->label);
-}
-
-static struct meaning refusal(enum verb verb, const char *why)
-{
-    return (struct meaning){.verb = verb, .refusal = why};
+    bool may_say_label =
+        button->verb != VERB_CHOOSE || config_topic(&ctx->config, offer->topic)->quote;
+    return may_say_label ? text_format(ctx->arena, "Got it: %s", button->label) : "Got it.";
 }
 
 /*
@@ -148,47 +209,88 @@ static bool is_for_two(const struct context *ctx, struct meaning say, const char
            config_peer(&ctx->config, text_slice(ctx->arena, say.text, strcspn(say.text, " \n")));
 }
 
-/* Sets *offer to the one whose prompt it answers, if any. */
+#define REPLY_TO_PROMPT "Send that as a reply to the prompt that you mean."
+
+/* A new bot numbers its messages afresh, so the latest counts. */
+static const struct offer *offer_replied_to(const struct context *ctx, struct topics topics,
+                                            const struct incoming *typed)
+{
+    return offers_in(ctx, topics, typed,
+                     SQL("WHERE ?1 AND (post_id = ?1 OR instr(earlier_posts, '\"' || ?1 || '\"'))"
+                         " ORDER BY made_ms DESC, id DESC",
+                         typed->reply_to))
+        .items;
+}
+
+/* If it answers the prompt, the order takes up that offer. */
+static struct meaning meaning_at_prompt(const struct context *ctx, const struct offer *offer,
+                                        const struct incoming *typed, struct chat_order *order)
+{
+    struct arena *arena = ctx->arena;
+    const char *taken =
+        text_or(why_taken(ctx, offer), offer_stands(ctx, offer) ? NULL : "That prompt has gone.");
+    if (taken) {
+        order->quoted = config_topic(&ctx->config, order->topic)->quote;
+        order->reply = (struct reply){
+            .session_id = offer->session_id, .asks = REPLY_ASKS_TO_SAY, .held = typed->text};
+        return refusal(
+            VERB_SAY,
+            text_format(
+                arena,
+                "Nothing was done with that yet. %s\nSend it to the session as your next prompt?",
+                taken));
+    }
+    struct meaning answer = offer_read_reply(arena, offer, typed->text);
+    bool came_too_soon = offer->in_parts && (!offer->sent_ms || typed->post_id < offer->post_id);
+    if (came_too_soon && answer.verb != VERB_DENY)
+        return refusal(answer.verb, "That came before the last part. Read that, and answer there.");
+    answer.target = offer->session_id;
+    if (!answer.refusal) {
+        order->topic = offer->topic;
+        order->offer_id = offer->id;
+    }
+    return answer;
+}
+
+static bool is_asking(const struct context *ctx, const char *session_id)
+{
+    const struct session *session = session_load(ctx->db, ctx->arena, session_id);
+    return session && session_asking(session);
+}
+
 static struct meaning meaning_of_text(const struct context *ctx, struct topics topics,
-                                      const struct incoming *typed, const struct offer **offer)
+                                      const struct incoming *typed, struct chat_order *order)
 {
     struct arena *arena = ctx->arena;
     if (!*typed->text)
         return refusal(VERB_SAY, "rouse takes only text, so nothing was done with that.");
     struct slash slash = slash_read(arena, typed->text);
-    /* A new bot numbers its messages afresh. */
-    const struct offer *original =
-        offers_in(ctx, topics, typed,
-                  SQL("WHERE post_id = ? AND post_id != 0 ORDER BY id DESC", typed->reply_to))
-            .items;
+    const struct offer *original = offer_replied_to(ctx, topics, typed);
     const char *session_id = original && !original->names_others ? original->session_id : NULL;
     if (slash.name) {
-        struct meaning command = meaning_of_slash(arena, slash, session_id);
+        struct meaning command = meaning_of_slash(arena, slash, session_id, newcomer_places(ctx));
         return is_for_two(ctx, command, session_id)
                    ? refusal(VERB_SAY,
                              "That names a session, and replies to one. Do just one of those.")
                    : command;
     }
+    if (original && original->place)
+        return (struct meaning){.verb = VERB_NEW, .target = original->place, .text = typed->text};
     if (typed->reply_to && !session_id)
-        return refusal(VERB_SAY, "That message is not about one session. Use: /say SESSION TEXT");
-    if (original && !original->prompt)
-        return (struct meaning){.verb = VERB_SAY, .target = session_id, .text = typed->text};
+        return refusal(
+            VERB_SAY,
+            "That message is not about one session. Pick one from /sessions, and reply there.");
     struct meaning word = meaning_of_yes_or_no(arena, typed->text);
-    if (!original && (word.refusal || word.text))
+    bool is_bare = !word.refusal && !word.text;
+    if (original && !original->prompt)
+        return is_bare && is_asking(ctx, session_id)
+                   ? refusal(word.verb, REPLY_TO_PROMPT)
+                   : (struct meaning){.verb = VERB_SAY, .target = session_id, .text = typed->text};
+    if (!original && !is_bare)
         return (struct meaning){.verb = VERB_HELP};
     if (!original && !(original = only_prompt(ctx, topics, typed)))
-        return refusal(word.verb, "Send that as a reply to the prompt that you mean.");
-    const char *taken = why_taken(ctx, original);
-    if (taken)
-        return refusal(word.verb,
-                       text_format(arena,
-                                   "Nothing was done with that. %s\nTo write to the session: "
-                                   "/say SESSION TEXT",
-                                   taken));
-    struct meaning answer = offer_read_reply(arena, original, typed->text);
-    answer.target = original->session_id;
-    *offer = answer.refusal ? NULL : original;
-    return answer;
+        return refusal(word.verb, REPLY_TO_PROMPT);
+    return meaning_at_prompt(ctx, original, typed, order);
 }
 
 static void admit_text(const struct context *ctx, struct topics topics,
@@ -197,18 +299,9 @@ static void admit_text(const struct context *ctx, struct topics topics,
     /* In a group, what is neither a command nor a reply to rouse is meant for the people there. */
     if (typed->chat != typed->user && !typed->reply_to && !slash_read(ctx->arena, typed->text).name)
         return;
-    const struct offer *offer = NULL;
-    struct meaning meaning = meaning_of_text(ctx, topics, typed, &offer);
-    order.topic = offer ? offer->topic : topics.items->name;
-    order.offer_id = offer ? offer->id : 0;
+    order.topic = topics.items->name;
     order.post_id = typed->post_id;
-    order.verb = meaning.verb;
-    order.target = meaning.target;
-    order.text = meaning.text;
-    if (meaning.refusal)
-        chat_order_finish(ctx, &order, ORDER_REFUSED, meaning.refusal);
-    else
-        chat_order_save(ctx->db, &order);
+    store_order(ctx, &order, meaning_of_text(ctx, topics, typed, &order));
 }
 
 bool is_own_tap(const struct context *ctx, const struct incoming *incoming)

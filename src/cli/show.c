@@ -312,7 +312,7 @@ static struct listing incident_listing(const struct context *ctx, struct standin
                      TINT_BOLD});
         const char *asked = question_gist(ctx, incident_asked(incident));
         if (asked)
-            LISTING_ROW(arena, &listing, {0}, PLAIN(text_format(arena, QUESTION_MARK "%s", asked)));
+            LISTING_ROW(arena, &listing, {0}, PLAIN(text_format(arena, PASSAGE_MARK "%s", asked)));
         LISTING_ROW(arena, &listing, {0}, {move_words(ctx, it, IN_VIEW), tints[result_of(it)]});
         LISTING_ROW(arena, &listing, {0}, {incident_footnote(ctx, it), TINT_DIM});
     }
@@ -460,7 +460,7 @@ static void add_instruction(const struct context *ctx, struct listing *listing,
                 {instruction_subject(ctx, it), TINT_BOLD},
                 {instruction_words(ctx, it), failed ? TINT_BAD : TINT_PLAIN});
     LISTING_ROW(arena, listing, {0},
-                {text_format(arena, QUESTION_MARK "%s", instruction_gist(ctx, it)), TINT_DIM});
+                {text_format(arena, PASSAGE_MARK "%s", instruction_gist(ctx, it)), TINT_DIM});
 }
 
 bool show_queue(struct context *ctx, const struct arguments *args, struct error *err)

@@ -50,20 +50,11 @@ const struct command command_sweep = {
     .run = run_sweep,
 };
 
-static const char *view_for_chat(const struct context *ctx, enum verb verb, const char *target,
-                                 struct error *err)
-{
-    if (verb == VERB_WHY)
-        return brief_why(ctx, target, err);
-    return verb == VERB_STATUS ? brief_status(ctx)
-                               : layout_note(ctx->arena, summary_digest(ctx), NULL).text;
-}
-
 static bool run_resume_tick(struct context *ctx, const struct arguments *args, struct error *err)
 {
     bool woke;
     (void)args;
-    if (!chat_orders_carry_out(ctx, view_for_chat, err))
+    if (!chat_orders_carry_out(ctx, brief_for_chat, err))
         return false;
     if (chat_orders_hold_back(ctx)) {
         explain(ctx, "a stop or a pause has yet to be carried out, so the queue waits");

@@ -4,6 +4,7 @@
 #include "channel/chat_order.h"
 #include "channel/offer.h"
 #include "lever/lever.h"
+#include "session/name.h"
 #include "wake/instruct.h"
 
 /* What is left of the run belongs to the queue. */
@@ -27,7 +28,8 @@ static const enum lever levers[] = {
     [VERB_WAKE] = LEVER_WAKE,    [VERB_STOP] = LEVER_STOP,       [VERB_SAY] = LEVER_SAY,
     [VERB_PAUSE] = LEVER_PAUSE,  [VERB_RESUME] = LEVER_RESUME,   [VERB_INTERRUPT] = LEVER_WAKE,
     [VERB_ALLOW] = LEVER_ANSWER, [VERB_DENY] = LEVER_ANSWER,     [VERB_CHOOSE] = LEVER_ANSWER,
-    [VERB_WRITE] = LEVER_ANSWER, [VERB_RESTORE] = LEVER_RESTORE,
+    [VERB_WRITE] = LEVER_ANSWER, [VERB_RESTORE] = LEVER_RESTORE, [VERB_STOP_TURN] = LEVER_STOP,
+    [VERB_NEW] = LEVER_NEW,      [VERB_CANCEL] = LEVER_CANCEL,
 };
 
 static struct order lever_order(const struct context *ctx, const struct chat_order *given)
@@ -40,7 +42,7 @@ static struct order lever_order(const struct context *ctx, const struct chat_ord
         .target = given->target,
         .text = given->verb == VERB_CHOOSE ? NULL : given->text,
         .prompt_id = offer ? offer->prompt : NULL,
-        .interrupt = given->verb == VERB_INTERRUPT,
+        .interrupt = given->verb == VERB_INTERRUPT || given->verb == VERB_STOP_TURN,
         .in_tick = true,
         .store_only = true,
     };
@@ -70,12 +72,11 @@ static const char *result_of_order(struct context *ctx, struct chat_order *order
 {
     if (order->verb == VERB_HELP)
         return slash_help(ctx->arena);
-    return order->verb <= VERB_WHY ? view(ctx, order->verb, order->target, err)
-                                   : pull(ctx, order, err);
+    return verb_only_looks(order->verb) ? view(ctx, order, err) : pull(ctx, order, err);
 }
 
 /*
- * After a run that was killed. Pulling a lever again does no harm, except that an answer or a say
+ * After a run that was killed. Pulling a lever again does no harm, except that an instruction
  * must not be stored twice.
  */
 static bool find_instruction(const struct context *ctx, struct chat_order *order)
@@ -84,14 +85,23 @@ static bool find_instruction(const struct context *ctx, struct chat_order *order
     order->instruction_id = db_int(
         ctx->db, SQL("SELECT id FROM instructions WHERE id > ? AND asker = ? AND kind = ?",
                      order->instruction_mark, record_encode(ctx->arena, &asker_shape, &asker),
-                     order->verb == VERB_SAY ? "say" : "answer"));
+                     verb_answers(order->verb) ? "answer" : verb_names[order->verb]));
     return order->instruction_id != 0;
+}
+
+static const char *session_meant(const struct context *ctx, const struct chat_order *order)
+{
+    struct error none;
+    bool names_one = order->target && order->verb != VERB_NEW && order->verb != VERB_CANCEL;
+    const struct session *session = names_one ? session_named(ctx, order->target, &none) : NULL;
+    return session ? session->id : NULL;
 }
 
 static bool carry_out(const struct context *ctx, struct chat_order *order, chat_view *view,
                       struct error *err)
 {
-    bool instructs = order->verb == VERB_SAY || verb_answers(order->verb);
+    bool instructs =
+        order->verb == VERB_SAY || order->verb == VERB_NEW || verb_answers(order->verb);
     bool again = order->state == ORDER_STARTED;
     const char *refusal = chat_order_refusal(ctx, order);
     if (again && instructs && find_instruction(ctx, order)) {
@@ -114,6 +124,7 @@ static bool carry_out(const struct context *ctx, struct chat_order *order, chat_
     struct context wording = order->quoted ? *ctx : context_unquoted(ctx);
     struct error failure;
     const char *result = result_of_order(&wording, order, view, &failure);
+    order->reply.session_id = session_meant(ctx, order);
     chat_order_finish(ctx, order, result ? ORDER_DONE : ORDER_REFUSED,
                       result ? result : text_format(ctx->arena, "Not done: %s", failure.message));
     return db_commit(ctx->db, err);
@@ -122,7 +133,7 @@ static bool carry_out(const struct context *ctx, struct chat_order *order, chat_
 /* A command that holds locks/sweep may be waiting for the lock that this run holds. */
 static bool must_wait(const struct context *ctx, const struct chat_order *order)
 {
-    return order->verb > VERB_WHY && lever_sweeps(levers[order->verb]) &&
+    return !verb_only_looks(order->verb) && lever_sweeps(levers[order->verb]) &&
            lock_is_taken(context_path(ctx, "locks/sweep"));
 }
 
@@ -151,7 +162,8 @@ bool chat_answers_await(struct context *ctx, struct error *err)
         const char *session_id = db_text(
             ctx->db, ctx->arena,
             SQL("SELECT session_id FROM attempts WHERE outcome = 'pending' AND started_ms >= ? AND"
-                " act != 'open' AND instruction_id IN (SELECT instruction_id FROM chat_orders "
+                " act NOT IN " STARTING_ACTS
+                " AND instruction_id IN (SELECT instruction_id FROM chat_orders "
                 "WHERE following)",
                 ctx->now));
         if (!session_id || chat_order_next(ctx))

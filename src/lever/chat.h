@@ -1,11 +1,10 @@
 /* Carrying out the orders that came from a chat (channel/chat_order.h), by the same levers. */
 #pragma once
 
-#include "channel/verb.h"
-#include "session/context.h"
+#include "channel/chat_order.h"
 
-/* The text of VERB_STATUS, VERB_SUMMARY or VERB_WHY; `target` may be NULL. */
-typedef const char *chat_view(const struct context *ctx, enum verb verb, const char *target,
+/* The result of an order that only looks. It may add to the order's reply. */
+typedef const char *chat_view(const struct context *ctx, struct chat_order *order,
                               struct error *err);
 
 /*

@@ -117,10 +117,25 @@ static bool stop_one(const struct context *ctx, const struct order *order, const
     return in_time || refuse(ctx, entry, TOO_LATE, err);
 }
 
+static bool stop_newcomers(const struct context *ctx, const struct order *order, struct error *err)
+{
+    struct instructions unstarted = instructions_where(
+        ctx, SQL("WHERE finished_ms = 0 AND json_extract(newcomer, '$.personality') = ?",
+                 order->target));
+    LIST_EACH (it, unstarted)
+        instructions_withdraw(ctx, it->session_id);
+    if (!db_commit(ctx->db, err))
+        return false;
+    LIST_EACH (it, unstarted)
+        order_reply(order, "%s: %s", instruction_subject(ctx, it),
+                    it->fate == FATE_WAITING ? "cancelled" : "too late, it may be starting");
+    return true;
+}
+
 bool lever_stop(struct context *ctx, const struct order *order, struct error *err)
 {
     struct strings ids;
-    if (!sessions_meant(ctx, order->target, &ids, err))
+    if (!stop_newcomers(ctx, order, err) || !sessions_meant(ctx, order->target, &ids, err))
         return false;
     if (ids.count == 0)
         order_reply(order, "%s has no live or queued session.", order->target);

@@ -1,6 +1,7 @@
 #include "notify/feedback.h"
 
 #include "channel/retry.h"
+#include "notify/reply.h"
 #include "session/name.h"
 #include "words/failure.h"
 #include "words/question.h"
@@ -12,6 +13,9 @@
 
 /* A prompt may be answered for as long as it is open. Other buttons last a day. */
 #define BUTTON_LIFE_MS DAY_MS
+
+/* A bot is read at every tick anyway, so its shortcuts work on once their offer has closed. */
+#define BOT_SHORTCUT_LIFE_MS HOUR_MS
 
 /* A reply waits this long for the client's record, so that one reply will usually do. */
 #define RECORD_WAIT_MS (30 * SECOND_MS)
@@ -68,45 +72,73 @@ static struct progress progress_of_answer(const struct context *ctx,
         signed_sentence(arena, instruction_words(ctx, answer), by_name ? who : NULL)};
 }
 
+static const char *result_note(const struct context *ctx, const struct chat_order *order)
+{
+    if (!order || !order->result)
+        return NULL;
+    if (order->quoted && ctx->unquoted)
+        return order->state == ORDER_DONE ? "Done." : "Not done.";
+    return text_clip(ctx->arena, order->result, NOTE_MAX_BYTES);
+}
+
 static struct progress progress_of(const struct context *ctx, const struct offer *offer)
 {
+    int64_t age_ms = ctx->now - offer->made_ms;
+    if (offer->has_only_shortcuts)
+        return (struct progress){
+            .state = age_ms >= (offer->chat ? BOT_SHORTCUT_LIFE_MS : BUTTON_LIFE_MS) ? OFFER_CLOSED
+                                                                                     : OFFER_OPEN};
     struct chat_orders orders = chat_orders_of_offer(ctx, offer->id);
     const struct chat_order *last = orders.count ? &orders.items[orders.count - 1] : NULL;
     const struct instruction *answer =
         offer->prompt ? instruction_answering(ctx, offer->session_id, offer->prompt) : NULL;
-    const char *result =
-        last && last->result ? text_clip(ctx->arena, last->result, NOTE_MAX_BYTES) : NULL;
-    struct context wording = wording_for(ctx, offer->topic);
+    const char *result = result_note(ctx, last);
     if (answer)
-        return progress_of_answer(&wording, answer);
+        return progress_of_answer(ctx, answer);
     if (last && !result)
-        return (struct progress){offer->state, offer->note};
+        return (struct progress){offer->state, ctx->unquoted ? offer->unquoted_note : offer->note};
     if (!offer_stands(ctx, offer))
         return (struct progress){OFFER_CLOSED, offer->prompt ? closing_words(ctx, offer) : result};
-    bool over = offer->prompt ? false
-                              : (last && last->state == ORDER_DONE) ||
-                                    ctx->now - offer->made_ms >= BUTTON_LIFE_MS;
+    bool over = !offer->prompt && ((last && last->state == ORDER_DONE) || age_ms >= BUTTON_LIFE_MS);
     return (struct progress){over || orders.count >= OFFER_TRIES_MAX ? OFFER_CLOSED : OFFER_OPEN,
                              result};
 }
 
+/* A note is worded both ways, as `quote` may be turned off before it is sent. */
 static struct offers offers_that_changed(const struct context *ctx)
 {
     struct offers open = offers_where(ctx, SQL("WHERE state != 'closed'")), changed = {0};
+    struct context unquoted = context_unquoted(ctx);
     LIST_EACH (offer, open) {
         struct progress progress = progress_of(ctx, offer);
         if (progress.state == offer->state && text_equal(progress.note, offer->note))
             continue;
+        offer->unquoted_note = progress_of(&unquoted, offer).note;
         offer->state = progress.state;
         offer->note = progress.note;
         offer->closed_ms = progress.state == OFFER_CLOSED ? ctx->now : 0;
-        offer->amend_due_ms = offer->sent_ms ? ctx->now : 0;
+        offer->amend_due_ms = offer->sent_ms && !offer->has_only_shortcuts ? ctx->now : 0;
         LIST_ADD(ctx->arena, &changed, *offer);
     }
     return changed;
 }
 
-/* An answer or a say has a result of its own, which its order takes on. */
+static void take_result(const struct context *ctx, struct chat_order *order,
+                        const struct instruction *it)
+{
+    struct arena *arena = ctx->arena;
+    bool is_unstarted = it->kind == INSTRUCTION_NEW && it->fate != FATE_SAID;
+    bool may_try_again = is_unstarted && it->fate == FATE_NOT_APPLIED;
+    const char *result =
+        text_format(arena, "%s: %s.%s", instruction_subject(ctx, it), instruction_words(ctx, it),
+                    may_try_again ? "\nTo try again, reply with the prompt." : "");
+    if (!text_equal(result, order->result))
+        order->reply = (struct reply){.session_id = is_unstarted ? NULL : it->session_id,
+                                      .place = may_try_again ? it->newcomer.personality : NULL};
+    order->result = result;
+}
+
+/* An instruction has a result of its own, which its order takes on. */
 static void follow_instruction(const struct context *ctx, struct chat_order *order)
 {
     const struct instruction *it = instruction_load(ctx->db, ctx->arena, order->instruction_id);
@@ -114,9 +146,7 @@ static void follow_instruction(const struct context *ctx, struct chat_order *ord
     struct chat_order before = *order;
     order->following = it && !it->finished_ms;
     if (it && (order->reply_due_ms || it->finished_ms))
-        order->result = text_format(ctx->arena, "%s: %s.",
-                                    session_name_of(&wording, it->session_id, "The session"),
-                                    instruction_words(&wording, it));
+        take_result(&wording, order, it);
     order->quoted |= !wording.unquoted;
     if (it && it->fate == FATE_SENT && order->reply_due_ms)
         order->reply_due_ms =
@@ -138,8 +168,11 @@ void feedback_review(const struct context *ctx)
     LIST_EACH (order, following)
         follow_instruction(ctx, order);
     struct offers changed = offers_that_changed(ctx);
-    LIST_EACH (offer, changed)
+    LIST_EACH (offer, changed) {
         offer_save(ctx->db, offer);
+        if (offer->has_only_shortcuts)
+            offer_use_up(ctx->db, offer->id);
+    }
 }
 
 /* Beyond a day ahead, a time is one from before the clock went back. */
@@ -183,6 +216,10 @@ static const char *amended_text(const struct context *ctx, const struct offer *o
     struct arena *arena = ctx->arena;
     struct context wording = offer->quoted && topic->quote ? *ctx : context_unquoted(ctx);
     bool open = offer->state == OFFER_OPEN;
+    struct strings parts =
+        offer->in_parts ? offer_prompt_parts(&wording, offer) : (struct strings){0};
+    if (parts.count)
+        return parts.items[parts.count - 1];
     if ((open || !offer->prompt) && (topic->quote || !offer->quoted))
         return sent;
     const char *name = session_name_of(&wording, offer->session_id, "A session");
@@ -219,7 +256,8 @@ static bool claim_amendment(const struct context *ctx, struct delivery *delivery
     delivery->offer = offer;
     delivery->amends = true;
     delivery->buttons = offer_buttons(ctx, offer);
-    delivery->payload = (struct payload){.text = offer_text(ctx, offer, text)};
+    delivery->payload =
+        (struct payload){.text = offer_text(ctx, offer, text), .style = offer_style(offer)};
     return true;
 }
 
@@ -233,18 +271,8 @@ bool feedback_claim(const struct context *ctx, struct delivery *delivery)
     if (!order)
         return false;
     order->reply_due_ms = ctx->now + LEASE_MS;
+    reply_prepare(ctx, order, delivery);
     chat_order_save(ctx->db, order);
-    delivery->order_id = order->id;
-    const struct offer *tapped = order->post_id ? NULL : offer_load(ctx, order->offer_id);
-    delivery->reply_to =
-        tapped && !offer_is_left_behind(ctx, tapped) ? tapped->post_id : order->post_id;
-    delivery->topic.thread_id = order->thread;
-    bool is_withheld = order->quoted && !delivery->topic.quote;
-    delivery->payload = (struct payload){
-        .text = is_withheld
-                    ? "The reply is left out, as this topic may no longer quote. See /status."
-                    : order->result,
-        .loud = order->state == ORDER_REFUSED};
     return true;
 }
 
@@ -276,11 +304,15 @@ void feedback_record(const struct context *ctx, const struct delivery *delivery,
     else
         db_run(ctx->db, SQL("UPDATE chat_orders SET reply_due_ms = ? WHERE id = ?", due_ms,
                             delivery->order_id));
+    if (!delivery->amends && outcome->result == SEND_OK)
+        reply_record(ctx, delivery, outcome);
 }
 
 void feedback_tidy(const struct context *ctx, int64_t before_ms)
 {
     db_run(ctx->db, SQL("DELETE FROM chat_orders WHERE given_ms < ?", before_ms));
-    if (db_run(ctx->db, SQL("DELETE FROM offers WHERE id NOT IN (SELECT id FROM messages)")))
+    if (db_run(ctx->db, SQL("DELETE FROM offers WHERE iif(id < 0, made_ms < ?, id NOT IN (SELECT "
+                            "id FROM messages))",
+                            before_ms)))
         db_run(ctx->db, SQL("DELETE FROM buttons WHERE offer_id NOT IN (SELECT id FROM offers)"));
 }

@@ -41,15 +41,23 @@ static void attach_offer(const struct context *ctx, struct delivery *delivery)
     struct offer *offer = messages.count == 1 ? offer_load(ctx, messages.items->id) : NULL;
     if (!offer || !topic_takes_orders(topic))
         return;
-    offer->topic = topic->name;
-    offer->quoted = topic->quote;
-    offer->sends++;
-    if (!topic->chat_id || !text_to_int(topic->chat_id, &offer->chat))
-        offer->chat = 0;
+    offer_address(offer, topic);
+    struct strings parts =
+        offer->state == OFFER_OPEN ? offer_prompt_parts(ctx, offer) : (struct strings){0};
+    const char *text =
+        offer_next_part(offer, parts.count ? parts : STRINGS(ctx->arena, delivery->payload.text),
+                        &delivery->more_follows);
+    /* Nothing can be allowed until every part before the last has been delivered. */
+    if (parts.count || offer->in_parts)
+        offer->whole = parts.count && !delivery->more_follows && offer->asking.whole;
+    offer->in_parts = parts.count > 0;
     offer_save(ctx->db, offer);
     delivery->offer = offer;
-    delivery->buttons = offer_buttons(ctx, offer);
-    delivery->payload.text = offer_text(ctx, offer, delivery->payload.text);
+    delivery->payload.style = offer_style(offer);
+    delivery->payload.loud &= !delivery->more_follows;
+    delivery->payload.text = delivery->more_follows ? text : offer_text(ctx, offer, text);
+    if (!delivery->more_follows)
+        delivery->buttons = offer_buttons(ctx, offer);
 }
 
 /* Packs the topic's backlog and takes the lease. The caller commits before it sends. */
@@ -109,6 +117,18 @@ static void attempt_fall_back(const struct context *ctx, const char *topic, cons
     }
 }
 
+/* Its message stays in the outbox until its last part has gone, and that was no failed attempt. */
+static void record_part(const struct context *ctx, const struct delivery *delivery,
+                        const struct send_outcome *outcome)
+{
+    struct offer *offer = offer_load(ctx, delivery->offer->id);
+    if (!offer)
+        return;
+    offer_note_part(ctx, offer, outcome->post_id);
+    offer_save(ctx->db, offer);
+    db_run(ctx->db, SQL("UPDATE messages SET attempts = attempts - 1 WHERE id = ?", offer->id));
+}
+
 /* An offer that has gone with neither a button nor a number to reply to cannot be taken up. */
 static void record_sent(const struct context *ctx, const struct delivery *delivery,
                         const struct send_outcome *outcome)
@@ -116,6 +136,9 @@ static void record_sent(const struct context *ctx, const struct delivery *delive
     const struct payload *payload = &delivery->payload;
     LIST_EACH (message, payload->messages) {
         struct offer *offer = offer_load(ctx, message->id);
+        if (delivery->offer && offer && offer->in_parts && offer->whole)
+            message->placing.prompts =
+                STRINGS(ctx->arena, prompt_key(ctx->arena, offer->session_id, offer->prompt));
         if (outcome->cut)
             message->placing.prompts = (struct strings){0};
         message_sent(ctx->db, ctx->now, message, payload->messages.count);
@@ -182,6 +205,8 @@ static void attempt_record(const struct context *ctx, const struct delivery *del
 
     if (falls_back)
         attempt_fall_back(ctx, topic->name, outcome.problem);
+    else if (outcome.result == SEND_OK && delivery->more_follows)
+        record_part(ctx, delivery, &outcome);
     else if (outcome.result == SEND_OK)
         record_sent(ctx, delivery, &outcome);
     else if (retry.state != RETRY_OPEN)
@@ -343,6 +368,7 @@ static bool dispatch(struct sender *sender, const struct topic *topic, enum send
     struct delivery delivery = {.topic = *topic,
                                 .state_dir = ctx->state_dir,
                                 .now = ctx->now,
+                                .takes_files = channel_of(topic->type)->takes_files,
                                 .timeout_ms = REQUEST_TIMEOUT_MS};
     if (what == SENDING_FEEDBACK && !feedback_claim(ctx, &delivery))
         return db_commit(ctx->db, err);

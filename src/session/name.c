@@ -45,8 +45,9 @@ static struct strings place_words(const struct context *ctx, const struct sessio
     const char *peer = peer_called(ctx, session);
     if (text_equal(peer, checkout->worktree) && !config_peer(&ctx->config, peer))
         peer = checkout->repository;
-    return STRINGS(arena, text_or(brief(arena, peer, PLACE_BYTES), "/"),
-                   brief(arena, text_or(checkout->branch, checkout->worktree), PLACE_BYTES));
+    return STRINGS(
+        arena, text_or(brief(arena, peer, PLACE_BYTES), "/"),
+        brief(arena, quotable(ctx, text_or(checkout->branch, checkout->worktree)), PLACE_BYTES));
 }
 
 const char *session_place(const struct context *ctx, const struct session *session)

@@ -3,11 +3,14 @@
 #include "host/gauge.h"
 #include "reap/marks.h"
 #include "session/name.h"
+#include "view/digest.h"
+#include "view/excerpt.h"
 #include "view/sessions.h"
 #include "view/snapshot.h"
 #include "view/summary.h"
 #include "words/advice.h"
 #include "words/incident.h"
+#include "words/layout.h"
 #include "words/question.h"
 
 #include <string.h>
@@ -103,4 +106,31 @@ const char *brief_why(const struct context *ctx, const char *name, struct error 
         LIST_ADD(ctx->arena, &paragraphs, paragraph(ctx, session));
     return sessions.count ? joined(ctx->arena, paragraphs, "\n\n")
                           : "No such session is running or queued.";
+}
+
+static const char *brief_sessions(const struct context *ctx)
+{
+    struct sessions sessions = sessions_shown(ctx);
+    struct strings lines = STRINGS(ctx->arena, "Tap one to read it, or to write to it.");
+    LIST_EACH (session, sessions)
+        LIST_ADD(ctx->arena, &lines, text_format(ctx->arena, "• %s", session_line(ctx, session)));
+    return sessions.count ? joined(ctx->arena, lines, "\n")
+                          : "No watched session is running. /new starts one.";
+}
+
+const char *brief_for_chat(const struct context *ctx, struct chat_order *order, struct error *err)
+{
+    switch (order->verb) {
+    case VERB_STATUS:
+        return brief_status(ctx);
+    case VERB_SUMMARY:
+        return layout_note(ctx->arena, summary_digest(ctx), NULL).text;
+    case VERB_WHY:
+        return brief_why(ctx, order->target, err);
+    case VERB_SESSIONS:
+        order->reply.asks = REPLY_ASKS_SESSION;
+        return brief_sessions(ctx);
+    default:
+        return excerpt_take(ctx, order, err);
+    }
 }

@@ -85,29 +85,22 @@ static const char *placed_text(struct arena *arena, const struct asking *asking)
     return strings_join(arena, lines, "\n");
 }
 
-/* With a mark on each line, none of the model's can pass for one of rouse's. */
-static const char *marked(struct arena *arena, const char *text)
+const char *question_text(const struct context *ctx, const struct asking *asking)
 {
-    sqlite3_str *out = sqlite3_str_new(NULL);
-    sqlite3_str_appendall(out, QUESTION_MARK);
-    for (; *text; text++) {
-        sqlite3_str_appendchar(out, 1, *text == '\t' ? ' ' : *text);
-        sqlite3_str_appendall(out, *text == '\n' ? QUESTION_MARK : "");
-    }
-    return text_finish(arena, out);
+    return quotable(ctx, placed_text(ctx->arena, asking));
 }
 
 struct strings question_lines(const struct context *ctx, const struct asking *asking,
                               size_t max_bytes, bool *whole)
 {
     struct arena *arena = ctx->arena;
-    const char *text = quotable(ctx, placed_text(arena, asking));
+    const char *text = question_text(ctx, asking);
     bool uncut = false;
-    struct strings lines = text_split(
-        arena, text ? text_shown(arena, marked(arena, text), max_bytes, &uncut) : NULL, '\n');
+    struct strings lines =
+        text_split(arena, text ? passage_marked(arena, text, max_bytes, &uncut) : NULL, '\n');
     LIST_EACH (line, lines) {
-        if (!text_starts(*line, QUESTION_MARK))
-            *line = text_format(arena, QUESTION_MARK "%s", *line);
+        if (!text_starts(*line, PASSAGE_MARK))
+            *line = text_format(arena, PASSAGE_MARK "%s", *line);
     }
     if (whole)
         *whole = uncut && asking->whole;
@@ -129,7 +122,7 @@ const char *question_gap_note(const struct asking *asking)
 const char *question_gist(const struct context *ctx, const struct asking *asking)
 {
     struct arena *arena = ctx->arena;
-    const char *text = asking ? quotable(ctx, placed_text(arena, asking)) : NULL;
+    const char *text = asking ? question_text(ctx, asking) : NULL;
     struct strings lines = text_split(arena, text_shown(arena, text, GIST_BYTES, NULL), '\n');
     return text ? text_one_line(arena, strings_join(arena, lines, " ⏎ ")) : NULL;
 }

@@ -3,12 +3,10 @@
 
 #include "runtime/asking.h"
 #include "session/context.h"
+#include "words/passage.h"
 
 /* Room for a question in a list, and in a message. */
 enum { QUESTION_BRIEF_BYTES = 600, QUESTION_MESSAGE_BYTES = 1200 };
-
-/* Starts each line of a quoted question. */
-#define QUESTION_MARK "│ "
 
 /* A clause with none of the conversation's words: "asks to run a command". */
 const char *question_words(struct arena *arena, const struct asking *asking);
@@ -16,10 +14,10 @@ const char *question_words(struct arena *arena, const struct asking *asking);
 /* The same of a prompt that has closed: "asked to run a command". */
 const char *question_past_words(struct arena *arena, const struct asking *asking);
 
-/*
- * Any folder and subagent, and then the command, edit, plan or questions with their options,
- * through text_shown(); none without `quote`. *whole, unless it is NULL, says whether they show all
- * that an answer would agree to.
+/* Any folder and subagent, and then the command, edit, plan or questions; NULL without `quote`. */
+const char *question_text(const struct context *ctx, const struct asking *asking);
+
+/* That as a passage. *whole, unless it is NULL, says whether it is all that a yes would agree to.
  */
 struct strings question_lines(const struct context *ctx, const struct asking *asking,
                               size_t max_bytes, bool *whole);

@@ -5,8 +5,9 @@
 static void check_text(struct arena *arena, const char *text)
 {
     struct slash slash = slash_read(arena, text);
-    struct meaning meaning =
-        slash.name ? meaning_of_slash(arena, slash, NULL) : meaning_of_yes_or_no(arena, text);
+    struct meaning meaning = slash.name
+                                 ? meaning_of_slash(arena, slash, NULL, STRINGS(arena, "api"))
+                                 : meaning_of_yes_or_no(arena, text);
     if (meaning.refusal)
         return;
     assert(verb_answers(meaning.verb) == !slash.name);

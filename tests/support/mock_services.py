@@ -16,6 +16,7 @@ for each coming request, of which the last repeats:
 The port is also a proxy for itself, and logs a request that came that way as `proxied`.
 """
 import contextlib
+import email.policy
 import json
 import re
 import ssl
@@ -81,6 +82,19 @@ def decide(request, step):
     return int(status), answer, wait
 
 
+def read_form(kind, raw):
+    """Its fields, as JSON where they are that."""
+    form = email.message_from_bytes(f"Content-Type: {kind}\r\n\r\n".encode() + raw,
+                                    policy=email.policy.HTTP)
+    fields = {}
+    for part in form.iter_parts():
+        name = part.get_param("name", header="content-disposition")
+        fields[name] = part.get_payload(decode=True).decode()
+        with contextlib.suppress(ValueError):
+            fields[name] = json.loads(fields[name])
+    return fields
+
+
 class Handler(BaseHTTPRequestHandler):
     def log_message(self, *args):
         pass
@@ -90,6 +104,8 @@ class Handler(BaseHTTPRequestHandler):
         path = re.sub("^http://[^/]*", "", self.path)
         is_json = "json" in self.headers.get("content-type", "")
         body = json.loads(raw.decode()) if is_json else raw.decode() or None
+        if "multipart" in self.headers.get("content-type", ""):
+            body = read_form(self.headers["content-type"], raw)
         request = {"service": path.split("/")[1], "path": path, "proxied": path != self.path,
                    "size": len(raw), "headers": dict(self.headers), "body": body}
         with LOCK:

@@ -67,7 +67,7 @@ def links(pattern, body):
     text, found = body["text"], []
     for match in re.finditer(pattern, text):
         at = units(text[:match.start()])
-        if not any(entity["type"] == "code" and 0 <= at - entity["offset"] < entity["length"]
+        if not any(entity["type"] in ("code", "pre") and 0 <= at - entity["offset"] < entity["length"]
                    for entity in body.get("entities", [])):
             found.append(match.group())
     return found
@@ -292,6 +292,12 @@ class Telegram:
             message.update(message_thread_id=body["message_thread_id"], is_topic_message=True)
         return self.show(message, body)
 
+    def sendDocument(self, body):
+        if units(body["caption"]) > 1024:
+            return refusal(400, "Bad Request: message caption is too long")
+        return self.sendMessage({**body, "text": body["caption"],
+                                 "entities": body.get("caption_entities", [])})
+
     def editMessageText(self, body):
         message = self.messages.get(body["message_id"])
         if not message or message["chat"]["id"] != body["chat_id"]:
@@ -302,7 +308,7 @@ class Telegram:
         return self.fault_in(body) or self.show(message, body)
 
     METHODS = ("getUpdates", "getMe", "setMyCommands", "getMyCommands", "answerCallbackQuery",
-               "sendMessage", "editMessageText")
+               "sendMessage", "sendDocument", "editMessageText")
 
     def serve(self, request):
         token, method = request["path"].removeprefix("/telegram/bot").split("/")

@@ -239,7 +239,7 @@ START_TEST(a_say_comes_after_all_that_was_before_it)
 {
     CLOSED(EARLIER_SAY, SAY,
            .sql = "INSERT INTO instructions VALUES (1, 'say', 's', '{}', NULL, '{}', '{}', '', '', "
-                  "'sent', '{}', 0, 0, 1, 0)");
+                  "'sent', '{}', 0, 0, 1, 0, '{}')");
     CLOSED(PROMPT_OPEN, SAY, HELD_BY(.status = LIVE_ASKING));
     CLOSED(PROMPT_OPEN, SAY, LIVE, ROW.state = SESSION_WAITING, ROW.asking.id = "p");
     OPEN(PROMPT_OPEN, SAY, ROW.state = SESSION_WAITING, ROW.asking.id = "p");

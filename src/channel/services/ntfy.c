@@ -30,6 +30,16 @@ static bool refuses_strangers(struct arena *arena, struct delivery *delivery,
     return response.status == HTTP_UNAUTHORIZED || response.status == HTTP_FORBIDDEN;
 }
 
+static struct buttons without_looks(struct arena *arena, struct buttons buttons)
+{
+    struct buttons rest = {0};
+    LIST_EACH (button, buttons) {
+        if (!verb_quotes(button->verb))
+            LIST_ADD(arena, &rest, *button);
+    }
+    return rest;
+}
+
 /*
  * Whoever reads a button can press it, and a choice that does not fit is not offered in part. The
  * outcome is SEND_FAILED if the buttons are left out only for now.
@@ -38,11 +48,17 @@ static struct send_outcome choose_buttons(struct arena *arena, struct delivery *
                                           struct ntfy_place place)
 {
     struct send_outcome probe = {0};
+    struct buttons others = without_looks(arena, delivery->buttons);
     if (delivery->buttons.count > ACTIONS_MAX)
-        delivery->buttons = (struct buttons){0};
-    if (!delivery->buttons.count || !delivery->offer->prompt ||
-        refuses_strangers(arena, delivery, place, &probe))
+        delivery->buttons = others.count > ACTIONS_MAX ? (struct buttons){0} : others;
+    bool has_looks = delivery->buttons.count > others.count;
+    bool has_answers = delivery->buttons.count && others.count && delivery->offer->prompt;
+    if ((!has_looks && !has_answers) || refuses_strangers(arena, delivery, place, &probe))
         return probe;
+    if (!has_answers) {
+        delivery->buttons = others;
+        return (struct send_outcome){0};
+    }
     delivery->buttons = (struct buttons){0};
     if (probe.result == SEND_OK)
         delivery_add_note(arena, delivery, "No buttons, as anyone can read this topic.");
@@ -65,7 +81,7 @@ static void put_actions(struct arena *arena, struct json_writer *json, struct bu
         json_put_text(json, "label", text_clip(arena, button->label, LABEL_MAX_BYTES));
         json_put_text(json, "url", url);
         json_put_text(json, "body", button->token);
-        json_put_bool(json, "clear", true);
+        json_put_bool(json, "clear", !verb_only_looks(button->verb));
         json_close_object(json);
     }
     json_close_array(json);

@@ -1,10 +1,9 @@
 #include "channel/services/telegram.h"
 
-#include "channel/markup.h"
 #include "channel/services/parts.h"
+#include "channel/services/telegram_text.h"
 #include "channel/verb.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -12,7 +11,7 @@
 #define TELEGRAM_URL "https://api.telegram.org"
 #define SETUP_TIMEOUT_MS (10 * SECOND_MS)
 
-enum { GENERAL_TOPIC = 1, ENTITIES_MAX = 100, BUTTON_MAX_BYTES = 60, TOAST_MAX_BYTES = 200 };
+enum { GENERAL_TOPIC = 1, BUTTON_MAX_BYTES = 60, TOAST_MAX_BYTES = 200 };
 enum { HTTP_SUCCESS = 200, HTTP_CONFLICT = 409 };
 
 static bool names_missing_thread(const char *description)
@@ -65,54 +64,6 @@ static struct response telegram_call(struct arena *arena, const struct topic *to
                             (struct http_request){.json = json, .timeout_ms = timeout_ms});
 }
 
-static bool is_name_letter(char character)
-{
-    return (unsigned char)character < 0x80 && (isalnum(character) || character == '_');
-}
-
-/* Whether one tap on what starts at this slash would send a command that does more than look. */
-static bool starts_command(const char *text, const char *slash)
-{
-    size_t length = 0;
-    if (slash > text && (is_name_letter(slash[-1]) || slash[-1] == '/'))
-        return false;
-    while (is_name_letter(slash[1 + length]))
-        length++;
-    for (const struct slash_command *command = slash_commands; command->help; command++) {
-        const char *name = verb_names[command->verb];
-        if (verb_only_looks(command->verb) && length == strlen(name) &&
-            text_starts(slash + 1, name))
-            return false;
-    }
-    return length > 0;
-}
-
-static const char *next_link(const char *text, const char *from)
-{
-    while ((from = strpbrk(from, "@/")) && *from == '/' && !starts_command(text, from))
-        from++;
-    return from;
-}
-
-/* Telegram finds an @name or a /command in plain text, but not in code. The text itself stays. */
-static void put_link_guards(struct json_writer *json, const char *text)
-{
-    const char *at = next_link(text, text);
-    if (!at)
-        return;
-    json_open_array(json, "entities");
-    for (int count = 1; at; count++) {
-        const char *end = at + (count < ENTITIES_MAX ? strcspn(at, " \n") : strlen(at));
-        json_open_object(json, NULL);
-        json_put_text(json, "type", "code");
-        json_put_int(json, "offset", utf16_units(text, at));
-        json_put_int(json, "length", utf16_units(at, end));
-        json_close_object(json);
-        at = next_link(text, end);
-    }
-    json_close_array(json);
-}
-
 static void put_chat(struct json_writer *json, const char *chat)
 {
     int64_t number;
@@ -122,18 +73,28 @@ static void put_chat(struct json_writer *json, const char *chat)
         json_put_text(json, "chat_id", chat);
 }
 
-/* One to a row, so that no label is cut short and no thumb meets the wrong one. */
+static bool share_row(const struct button *left, const struct button *right)
+{
+    return verb_quotes(left->verb) && verb_quotes(right->verb) && left->verb != right->verb;
+}
+
+/* One to a row, so that no label is cut and no thumb meets the wrong one. Looks may share one. */
 static void put_buttons(struct arena *arena, struct json_writer *json, struct buttons buttons)
 {
     json_open_object(json, "reply_markup");
     json_open_array(json, "inline_keyboard");
     LIST_EACH (button, buttons) {
-        json_open_array(json, NULL);
+        bool starts_row = button == buttons.items || !share_row(button - 1, button);
+        bool ends_row =
+            button + 1 == buttons.items + buttons.count || !share_row(button, button + 1);
+        if (starts_row)
+            json_open_array(json, NULL);
         json_open_object(json, NULL);
         json_put_text(json, "text", text_clip(arena, button->label, BUTTON_MAX_BYTES));
         json_put_text(json, "callback_data", button->token);
         json_close_object(json);
-        json_close_array(json);
+        if (ends_row)
+            json_close_array(json);
     }
     json_close_array(json);
     json_close_object(json);
@@ -161,7 +122,10 @@ static bool needs_no_edit(const char *problem)
 
 static struct send_outcome post(struct arena *arena, const struct delivery *delivery)
 {
-    const char *text = delivery_text(arena, delivery);
+    const struct payload *payload = &delivery->payload;
+    struct telegram_text text = telegram_text_of(arena, delivery_text(arena, delivery), payload);
+    struct http_request request = {.timeout_ms = delivery->timeout_ms};
+    const char *method = delivery->amends ? "editMessageText" : "sendMessage";
     struct json_writer json = {0};
     json_open_object(&json, NULL);
     put_chat(&json, delivery->topic.chat_id);
@@ -169,15 +133,23 @@ static struct send_outcome post(struct arena *arena, const struct delivery *deli
         json_put_int(&json, "message_id", delivery->offer->post_id);
     else
         put_placing(&json, delivery);
-    json_put_text(&json, "text", text);
-    put_link_guards(&json, text);
-    json_put_raw(&json, "link_preview_options", "{\"is_disabled\":true}");
+    if (payload->file.text) {
+        method = "sendDocument";
+        request.upload = (struct upload){"document", payload->file.name, payload->file.text};
+        json_put_text(&json, "caption", text.text);
+        telegram_put_entities(&json, "caption_entities", &text);
+    } else {
+        json_put_text(&json, "text", text.text);
+        telegram_put_entities(&json, "entities", &text);
+        json_put_raw(&json, "link_preview_options", "{\"is_disabled\":true}");
+    }
     if (delivery->buttons.count || delivery->amends)
         put_buttons(arena, &json, delivery->buttons);
+    else if (delivery->offer && delivery->offer->place)
+        json_put_raw(&json, "reply_markup", "{\"force_reply\":true}");
     json_close_object(&json);
-    struct response response =
-        telegram_call(arena, &delivery->topic, delivery->amends ? "editMessageText" : "sendMessage",
-                      json_finish(arena, &json), delivery->timeout_ms);
+    request.json = json_finish(arena, &json);
+    struct response response = telegram_request(arena, &delivery->topic, method, request);
     if (delivery->amends && needs_no_edit(text_or(response.outcome.problem, "")))
         return (struct send_outcome){.result = SEND_OK};
     response.outcome.post_id = json_int(json_at(response.json, "result.message_id"), 0);
@@ -333,7 +305,7 @@ void telegram_set_menu(struct arena *arena, const struct topic *topic)
     json_open_object(&json, NULL);
     json_open_array(&json, "commands");
     for (const struct slash_command *command = slash_commands; command->help; command++)
-        put_command(&json, verb_names[command->verb], command->help);
+        put_command(&json, slash_name(command->verb), command->help);
     json_close_array(&json);
     json_open_object(&json, "scope");
     json_put_text(&json, "type", "chat");
@@ -346,6 +318,7 @@ void telegram_set_menu(struct arena *arena, const struct topic *topic)
 /* A character is never more UTF-16 units than it is bytes, so this limit holds in either. */
 const struct channel telegram_channel = {
     .max_bytes = 4096,
+    .takes_files = true,
     .gap_ms = SECOND_MS,
     .send = send_telegram,
     .source = source_of_bot,
