@@ -38,9 +38,13 @@ static bool run_flush(struct context *ctx, const struct arguments *args, struct 
 static void tell_of_no_room(struct context *ctx, const struct arguments *args)
 {
     struct error broken; /* the flush itself reports that */
-    if (!option_value(args, "no-send") && no_room_is_news(ctx) &&
-        context_extend(ctx, NEEDS_CONFIG, &broken))
-        notify_no_room(ctx);
+    if (option_value(args, "no-send") || !no_room_is_news(ctx) ||
+        !context_extend(ctx, NEEDS_CONFIG, &broken))
+        return;
+    context_extend(ctx, READS_STATE, &broken);
+    notify_no_room(ctx);
+    db_close(ctx->db);
+    ctx->db = NULL;
 }
 
 static const struct command flush = {

@@ -4,6 +4,7 @@
 #include "channel/channel.h"
 #include "channel/retry.h"
 #include "host/gauge.h"
+#include "incident/control.h"
 #include "notify/compose.h"
 #include "notify/feedback.h"
 #include "notify/no_room.h"
@@ -61,7 +62,8 @@ void notify_no_room(const struct context *ctx)
     struct note note = note_of_no_room(arena, ctx->state_dir);
     struct delivery delivery = {
         .topic = *config_topic(&ctx->config, LIFELINE),
-        .payload = {.text = layout_note(arena, note, host_name(arena)).text, .loud = true},
+        .payload = {.text = layout_note(arena, note, host_name(arena)).text,
+                    .loud = !ctx->db || !muted_until_ms(ctx)},
         .state_dir = ctx->state_dir,
         .now = ctx->now,
         .timeout_ms = NO_ROOM_TIMEOUT_MS,

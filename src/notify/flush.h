@@ -12,5 +12,5 @@ bool notify_flush(struct context *ctx, struct note (*digest)(const struct contex
 /* Sends a test message now, past the outbox, quiet hours and any backoff. */
 struct send_outcome notify_test(const struct context *ctx, const struct topic *topic);
 
-/* Sends the message of notify/no_room.h. It needs the config, but not the database. */
+/* Sends the message of notify/no_room.h. It needs the config; ctx->db may be NULL. */
 void notify_no_room(const struct context *ctx);

@@ -3,6 +3,7 @@
 #include "base/secrets.h"
 #include "runtime/menu.h"
 
+#include <ctype.h>
 #include <string.h>
 
 enum { ROWS_MAX = 20 };
@@ -10,6 +11,14 @@ enum { ROWS_MAX = 20 };
 static bool is_rule(const char *row)
 {
     return text_starts(row, "───") || text_starts(row, "▔▔▔");
+}
+
+/* A blank row, or one of a drawing, such as the moving logo above Codex's first dialogs. */
+static bool says_nothing(const char *row)
+{
+    while (*row == ' ' || ispunct((unsigned char)*row))
+        row++;
+    return !*row;
 }
 
 const char *dialog_text_of(struct arena *arena, const struct pane_view *view)
@@ -20,7 +29,7 @@ const char *dialog_text_of(struct arena *arena, const struct pane_view *view)
     LIST_EACH (row, rows) {
         const char *text = row->text + strspn(row->text, " ");
         under_rule |= is_rule(row->text);
-        if (!*text || is_rule(text) || text_starts(text, "╌"))
+        if (says_nothing(text) || is_rule(text) || text_starts(text, "╌"))
             continue;
         lines.count = under_rule ? 0 : lines.count;
         under_rule = false;

@@ -3,5 +3,5 @@
 
 #include "host/tmux.h"
 
-/* The foot of the screen, from under its last rule, without blank rows or secrets. Never NULL. */
+/* The foot of the screen, from under its last rule, without drawings or secrets. Never NULL. */
 const char *dialog_text_of(struct arena *arena, const struct pane_view *view);

@@ -22,7 +22,7 @@ struct advice disk_advice(struct arena *arena, const char *folder)
 
 struct note note_of_disk(struct arena *arena, const char *words, const char *folder)
 {
-    return (struct note){STRINGS(arena, text_format(arena, "A disk needs you: %s.", words)),
+    return (struct note){STRINGS(arena, text_format(arena, "Make room: %s.", words)),
                          disk_advice(arena, folder)};
 }
 

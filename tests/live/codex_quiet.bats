@@ -23,7 +23,7 @@ is_ended_by_review() {
 
 # is_told_at WORDS COMMAND...: the client is then left at its dialog.
 is_told_at() {
-    PANE=$(open_pane "$PROJECT" "${CLIENT_ENV[@]}" "${@:2}" hello)
+    PANE=$(open_pane "$PROJECT" "${CLIENT_ENV[@]}" "${@:2}")
     wait_until shows_text "$PANE" "$1"
     tick
     is 0 inbox length
@@ -38,20 +38,19 @@ is_told_at() {
     jq -n '{latest_version: "9.0.0", last_checked_at: (now | todate)}' >"$ROOT/version.json"
     is_told_at 'Update available' "$CODEX_NEW"
     tmux send-keys -t "$PANE" Escape
-    wait_until shows_text "$PANE" 'mock reply'
     tick_until is 0 needed length
 }
 
 @test "so is the question of trust, until the window is closed" {
     sed -i '/^\[projects/d; /^trust_level/d' "$ROOT/config.toml"
-    is_told_at 'trust' "$CODEX_OLD"
+    is_told_at 'trust' "$CODEX_OLD" hello
     tmux kill-pane -t "$PANE"
     tick_until is 0 needed length
 }
 
 @test "and a review of hooks" {
     jq -n '{hooks: {Stop: [{hooks: [{type: "command", command: "true"}]}]}}' >"$ROOT/hooks.json"
-    is_told_at 'Hooks need review' "$CODEX_NEW" --no-daemon
+    is_told_at 'Hooks need review' "$CODEX_NEW" --no-daemon hello
 }
 
 @test "the window of a daemon's thread is no such client, whatever dialog it shows" {

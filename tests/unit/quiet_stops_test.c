@@ -264,7 +264,7 @@ static const char *dialog_in(const char *screen)
 START_TEST(a_dialog_is_quoted_without_the_conversation_above_it_or_a_secret)
 {
     ck_assert_str_eq(dialog_in("old\n─────\n Go on?\n\n ❯ No\n───── name ─\n\n"), "Go on?\n❯ No");
-    ck_assert_str_eq(dialog_in("  Update\n› 1. Now\n"), "Update\n› 1. Now");
+    ck_assert_str_eq(dialog_in(" ,*=|\n  Update\n› 1. Now\n"), "Update\n› 1. Now");
     ck_assert_ptr_null(strstr(dialog_in("▔▔▔▔\n Use API_KEY=abcdef123456?\n Yes"), "abcdef"));
     ck_assert_str_eq(dialog_in(""), "");
 }

@@ -21,6 +21,7 @@
 #include "support/unit.h"
 #include "view/brief.h"
 #include "view/digest.h"
+#include "words/disk.h"
 #include "words/incident.h"
 #include "words/layout.h"
 #include "words/phrasing.h"
@@ -423,7 +424,8 @@ static void errors(void)
     refused(titled(), "invalid_request", 400, "Prompt is too long")
         ->session.transcript.refusal.context_full = true;
     tell();
-    static const char *const quiet_stops[] = {"unanswered", "wakeup-overdue", "task-overdue"};
+    static const char *const quiet_stops[] = {"unanswered",  "call-as-text",   "calls-unchecked",
+                                              "goal-paused", "wakeup-overdue", "task-overdue"};
     for (size_t i = 0; i < COUNT_OF(quiet_stops); i++) {
         story(text_format(&arena, "A stop with no error: %s", quiet_stops[i]));
         meets(titled(), STEP_ERROR,
@@ -431,6 +433,15 @@ static void errors(void)
         queued(cast, CAUSE_RETRY, 2 * MINUTE_MS);
         tell();
     }
+    story("A turn that auto-review has ended");
+    refused(codex(), "review-refused", 0, "Nobody asked for a release.");
+    tell_both_ways();
+    story("A transcript that is cut short");
+    refused(titled(), "transcript-cut", 0, NULL);
+    tell();
+    story("A cap on spending, with the status of a login");
+    refused(titled(), "MonthlyLimitError", 401, "You have reached your limit of $20.");
+    tell();
     story("A stalled goal");
     stalled(codex(), "budget_limited", REMEDY_OWNER);
     tell_both_ways();
@@ -757,6 +768,11 @@ static void own_words(void)
     story("A transcript that cannot be read");
     fault_raise(ctx.db, ctx.now, FAULT(FAULT_TRANSCRIPT, titled()->session.id),
                 "/home/dev/.claude/projects/shop/f846dc0b.jsonl: Permission denied");
+    tell();
+    story("A disk that is nearly full");
+    fault_raise(ctx.db, ctx.now, FAULT(FAULT_DISK_LOW, "/srv/claude"),
+                disk_words(&arena, (struct disk){.files = 1000, .free_files = 9}, ROOM_LOW,
+                           STRINGS(&arena, "/srv/claude")));
     tell();
     story("A lost database");
     db_run(ctx.db, SQL("UPDATE control SET replaced_ms = ?", ctx.now));

@@ -10,11 +10,11 @@ enum { CALL_MARK_BYTES = 64 };
 void claude_note_call(struct reader *reader, const struct outline *block)
 {
     struct json_span input = outline_get(block, "input");
-    uint32_t mark = 1;
-    for (size_t i = 0; i < input.length && i < CALL_MARK_BYTES && !strchr(",}", input.start[i]);
-         i++)
+    uint32_t mark = 0;
+    size_t length = input.length < CALL_MARK_BYTES ? input.length : CALL_MARK_BYTES;
+    for (size_t i = 0; i < length && input.start[i] != ',' && input.start[i] != '}'; i++)
         mark = mark * 31 + (unsigned char)input.start[i];
-    reader->transcript->read_state.call_mark = mark;
+    reader->transcript->read_state.call_mark = mark | 1; /* 0 stands for none */
 }
 
 /* A call that the settings allow, such as a read, runs with no check. */
