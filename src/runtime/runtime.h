@@ -247,7 +247,7 @@ struct absence {
     struct strings stopped; /* the ids of its other sessions that the owner has stopped */
 };
 
-/* What a dead session is to be started with. */
+/* What a dead session is to be started with. With no session_id, a new one is to be begun. */
 struct resumption {
     const char *root, *session_id, *path, *cwd;
     const struct recipe *recipe;
@@ -316,7 +316,6 @@ struct runtime {
     const char *transcripts;     /* the folder in a root that holds its conversations */
     const struct format *format; /* NULL unless it reads with runtime/jsonl.h */
     const char *unguarded_modes; /* patterns of the permission modes in which nothing is asked */
-    const char *prompt_flag;     /* the word before the first prompt on its command line */
     bool compacts;               /* a full context stays so until it is told to make room */
     /* Ctrl+C pauses a goal, and takes back a prompt whose turn has shown no output yet. */
     bool interrupt_loses_work;

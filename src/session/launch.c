@@ -205,13 +205,10 @@ static void plan_command(struct arena *arena, const struct launch_request *reque
     LIST_ADD(arena, &plan->argv, executable);
     for (size_t i = 1; i < command.count; i++)
         LIST_ADD(arena, &plan->argv, command.items[i]);
-    if (session->is_newcomer) {
-        strings_extend(arena, &plan->argv, STRINGS(arena, runtime->prompt_flag, request->prompt));
-        return;
-    }
     struct child client = {
         .argv = plan->argv, .env = plan->environment, .timeout_ms = CLIENT_ANSWER_MS};
     struct resumption resumption = session_resumption(session);
+    resumption.session_id = session->is_newcomer ? NULL : session->id;
     resumption.orphaned = session->site.orphaned && !session->alive;
     resumption.job = session->job;
     resumption.own_command = command.count > 0;

@@ -8,6 +8,7 @@ uses no mode, and is answered with "Title of " and the word after "password is".
   tool:N     runs `sleep N`              ask        runs `touch marker`, which the config asks about
   question   asks which database         questions  and which of two tools, one or both
   task       starts a subagent           elsewhere  as ask, in the folder sub
+  subagent   as task, for version 2      edit       changes a line of the file notes, likewise
   limit:N    a usage limit that ends in N s, stated in the body alone
   wait:N     429 with retry-after: N     503, 401   those errors
 
@@ -49,6 +50,8 @@ def call_of(mode, seconds):
         "question": ("question", {"questions": [QUESTION]}),
         "questions": ("question", {"questions": [QUESTION, TOOLS]}),
         "task": ("task", {"description": "Look", "prompt": "look", "subagent_type": "general"}),
+        "subagent": ("subagent", {"description": "Look", "prompt": "look", "agent": "general"}),
+        "edit": ("edit", {"path": "notes", "oldString": "old", "newString": "new"}),
     }.get(mode)
 
 
@@ -62,7 +65,8 @@ class Handler(MockHandler):
             modes = (folder / "mode").read_text().split() if self.body.get("tools") else ["side"]
             if len(modes) > 1:
                 (folder / "mode").write_text(" ".join(modes[1:]))
-            append_line(folder / "requests.jsonl", {"mode": modes[0], "body": self.body})
+            append_line(folder / "requests.jsonl", {
+                "mode": modes[0], "key": self.headers["authorization"], "body": self.body})
         return modes[0]
 
     def send_delta(self, delta, finish=None, **more):

@@ -119,6 +119,8 @@ static struct exit_traces find_exit(struct arena *arena, const struct exit_query
 
 static struct start_plan plan_start(struct arena *arena, const struct resumption *resumption)
 {
+    if (!resumption->session_id)
+        return (struct start_plan){.arguments = STRINGS(arena, "--", resumption->prompt)};
     return (struct start_plan){.arguments = claude_resume_arguments(arena, resumption),
                                .windowless = resumption->last_seen.background_id != NULL};
 }
@@ -132,7 +134,6 @@ static struct history read_history(struct arena *arena, const char *root)
 const struct runtime claude_runtime = {
     .id = RUNTIME_CLAUDE,
     .program = "claude",
-    .prompt_flag = "--",
     .transcripts = "projects",
     .format = &claude_format,
     .unguarded_modes = "bypassPermissions",

@@ -525,7 +525,6 @@ static struct history read_history(struct arena *arena, const char *root)
 const struct runtime codex_runtime = {
     .id = RUNTIME_CODEX,
     .program = "codex",
-    .prompt_flag = "--",
     .transcripts = "sessions",
     .format = &codex_format,
     .unguarded_modes = "danger-full-access/never danger-full-access/on-*",

@@ -353,6 +353,8 @@ static struct strings resume_arguments(struct arena *arena, const struct resumpt
 
 struct start_plan codex_plan_start(struct arena *arena, const struct resumption *resumption)
 {
+    if (!resumption->session_id)
+        return (struct start_plan){.arguments = STRINGS(arena, "--", resumption->prompt)};
     if (!resumption->orphaned ||
         !codex_daemon_left_window(arena, resumption->root, resumption->cwd, &resumption->last_seen))
         return (struct start_plan){.arguments = resume_arguments(arena, resumption)};

@@ -118,6 +118,9 @@ static bool record_recipe(struct arena *arena, const char *root, const struct li
 static struct start_plan plan_start(struct arena *arena, const struct resumption *resumption)
 {
     struct start_plan upgraded;
+    if (!resumption->session_id)
+        return (struct start_plan){.gap = opencode2_gap_for_new(arena, resumption),
+                                   .arguments = STRINGS(arena, "--prompt", resumption->prompt)};
     if (opencode_version_of(resumption->path) == &opencode_1 &&
         opencode2_plan_upgraded_start(arena, resumption, &upgraded))
         return upgraded;
@@ -136,7 +139,6 @@ static const struct runtime_service service = {.titles_window = opencode2_titles
 const struct runtime opencode_runtime = {
     .id = RUNTIME_OPENCODE,
     .program = "opencode",
-    .prompt_flag = "--prompt",
     .transcripts = "log",
     .unmentioned_if_absent = true,
     /* As installed, each of its agents runs any command, and the database does not record more. */

@@ -116,9 +116,9 @@ static struct gap harm_of_start(struct arena *arena, struct db *db,
     return gap;
 }
 
-static struct gap find_gap(struct arena *arena, const struct resumption *resumption)
+static struct gap find_gap(struct arena *arena, const char *database,
+                           const struct resumption *resumption)
 {
-    const char *database = opencode_place_of(arena, resumption->path).database;
     struct lockers lockers;
     struct error err;
     if (!file_lockers(arena, database, &lockers, &err))
@@ -127,6 +127,8 @@ static struct gap find_gap(struct arena *arena, const struct resumption *resumpt
     if (would_keep(arena, opencode2_service_among(servers), resumption->recipe))
         return gap_of(GAP_NONE);
     struct db *db = opencode_open(arena, database, &err);
+    if (!db && error_is_missing(&err))
+        return gap_of(GAP_NONE);
     struct gap gap = db && opencode_has_version(db, &opencode_2)
                          ? harm_of_start(arena, db, servers, resumption)
                          : gap_of(GAP_NONE);
@@ -152,8 +154,8 @@ struct start_plan opencode2_plan_start(struct arena *arena, const struct resumpt
         opencode_add_choice(arena, &plan.arguments, "--agent", transcript->permission_mode);
     strings_extend(arena, &plan.arguments,
                    STRINGS(arena, "-s", resumption->session_id, job ? resumption->prompt : NULL));
-    if (resumption->absence && !standalone)
-        plan.gap = find_gap(arena, resumption);
+    if (resumption->absence && resumption->path && !standalone)
+        plan.gap = find_gap(arena, opencode_place_of(arena, resumption->path).database, resumption);
     return plan;
 }
 
@@ -163,6 +165,23 @@ static bool is_version_2(struct arena *arena, const struct child *client)
     struct error unknown;
     asked.argv = STRINGS(arena, client->argv.items[0], "--version");
     return text_starts(child_output(arena, &asked, &unknown), "opencode v2.");
+}
+
+/* A peer's own command cannot be asked what it is. */
+struct gap opencode2_gap_for_new(struct arena *arena, const struct resumption *resumption)
+{
+    struct strings databases = {0};
+    struct gap gap = {0};
+    struct error err;
+    if (!resumption->absence || (!resumption->client && !resumption->own_command))
+        return gap;
+    if (!opencode_list_databases(arena, resumption->root, &databases, &err))
+        return gap_about(GAP_START_UNCHECKED, text_copy(arena, err.message));
+    LIST_EACH (database, databases)
+        gap = gap.kind ? gap : find_gap(arena, *database, resumption);
+    return gap.kind && resumption->client && !is_version_2(arena, resumption->client)
+               ? gap_of(GAP_NONE)
+               : gap;
 }
 
 /* The sessions of 1.x are copied once, at the first start. Given any other id, it makes a new one.

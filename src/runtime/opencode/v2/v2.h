@@ -144,6 +144,9 @@ bool opencode2_record_recipe(struct arena *arena, const char *root, const struct
                              struct recipe *recipe, struct error *err);
 struct start_plan opencode2_plan_start(struct arena *arena, const struct resumption *resumption);
 
-/* The same for a session of 1.x, if its executable has become version 2 since. Else false. */
+/* What stands in the way of a new session, if that may be one of version 2. */
+struct gap opencode2_gap_for_new(struct arena *arena, const struct resumption *resumption);
+
+/* As plan_start, for a session of 1.x, if its executable has become version 2 since. Else false. */
 bool opencode2_plan_upgraded_start(struct arena *arena, const struct resumption *resumption,
                                    struct start_plan *plan);
