@@ -6,6 +6,7 @@
 #include "host/tmux.h"
 #include "runtime/runtime.h"
 #include "session/machine.h"
+#include "words/version.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -127,6 +128,25 @@ void check_tmux(struct doctor *doctor)
         found_ok(doctor, "%s, at %s", version, path_abbreviate(doctor->arena, program));
 }
 
+static void check_version(struct doctor *doctor, enum runtime_id id, const char *program,
+                          const char *said)
+{
+    struct arena *arena = doctor->arena;
+    const char *version = version_in(arena, said), *place = path_abbreviate(arena, program);
+    const char *misfit = version_misfit_words(arena, id, version);
+    if (!version)
+        found(doctor, GRADE_WARNING, "check that this is the client itself",
+              "%s states no version that rouse can compare", place);
+    else if (misfit)
+        found(doctor, GRADE_WARNING, version_hint(id, version), "%s, at %s, %s", said, place,
+              misfit);
+    else
+        found_ok(doctor, "%s, at %s%s", said, place,
+                 version_fit(id, version) == VERSION_PINNED
+                     ? ""
+                     : "; in the range that is tested in part");
+}
+
 void check_clients(struct doctor *doctor)
 {
     for (int id = 0; id < RUNTIME_COUNT; id++) {
@@ -134,7 +154,7 @@ void check_clients(struct doctor *doctor)
         const char *program = recipe_find_executable(doctor->arena, &(struct recipe){0}, name);
         const char *version = program ? version_of(doctor, program, "--version") : NULL;
         if (version)
-            found_ok(doctor, "%s, at %s", version, path_abbreviate(doctor->arena, program));
+            check_version(doctor, id, program, version);
         else if (!program && has_root(&doctor->ctx->config, id))
             found(doctor, GRADE_WARNING, "put it on your PATH, or give its peers a \"command\"",
                   "%s has a root, but its executable is not to be found", name);

@@ -9,6 +9,7 @@
 #include "watch/watch.h"
 #include "words/gap.h"
 #include "words/number.h"
+#include "words/version.h"
 
 #define SURVEY_TIME_MS (10 * SECOND_MS)
 
@@ -141,6 +142,31 @@ static bool check_reach(struct checkup *checkup, const struct session *session)
     return !session->live.shared && !outside;
 }
 
+/* It need not be the one that is installed now. */
+static bool check_version(struct checkup *checkup, const struct session *session)
+{
+    struct arena *arena = checkup->ctx->arena;
+    const char *version = session_version(session);
+    const char *misfit = version_misfit_words(arena, session->runtime, version);
+    const char *client = text_format(arena, "%s %s, which %s", runtime_names[session->runtime],
+                                     text_or(version, ""), text_or(misfit, ""));
+    if (misfit)
+        warn_either(checkup, session,
+                    (struct phrase){text_format(arena, "runs %s", client),
+                                    text_format(arena, "run %s", client)},
+                    version_hint(session->runtime, version));
+    return !misfit;
+}
+
+static bool check_wake(struct checkup *checkup, const struct session *session)
+{
+    struct arena *arena = checkup->ctx->arena;
+    struct gap_phrase gap = gap_phrase(arena, session->reach.wake);
+    if (gap.why)
+        warn(checkup, session, text_format(arena, "could not be woken: %s", gap.why), gap.hint);
+    return !gap.why;
+}
+
 static void check_session(struct doctor *doctor, struct checkup *checkup,
                           const struct session *session)
 {
@@ -155,7 +181,8 @@ static void check_session(struct doctor *doctor, struct checkup *checkup,
     /* A headless run is left to whatever started it, unless its peer asks otherwise. */
     if (session->job && !peer->resume_on_reap)
         return;
-    bool in_reach = check_reach(checkup, session);
+    bool in_reach = check_reach(checkup, session) && check_wake(checkup, session);
+    in_reach &= check_version(checkup, session);
     if (check_launch(checkup, session, peer) && in_reach)
         found_ok(doctor, "%s can be brought back", label(doctor->ctx, session));
 }

@@ -89,17 +89,23 @@ const struct peer *config_peer_at(const struct config *config, const char *folde
     return NULL;
 }
 
+const char *config_root_at(struct arena *arena, enum runtime_id id, const char *moved)
+{
+    static const char *const folders[] = {EACH_RUNTIME(FOLDER)};
+    if (!moved || !*moved)
+        return NULL;
+    return path_resolve(
+        arena, folders[id] ? path_join(arena, path_resolve(arena, moved), folders[id]) : moved);
+}
+
 const char *config_unlisted_root(struct arena *arena, const struct config *config,
                                  enum runtime_id id)
 {
     const char *moved = getenv(runtime_root_variables[id]);
-    static const char *const folders[] = {EACH_RUNTIME(FOLDER)};
-    const char *root = moved && *moved ? path_resolve(arena, moved) : NULL;
+    const char *root = config_root_at(arena, id, moved);
     /* A variable that all programs share does not show that this client is used. */
-    if (root && folders[id]) {
-        root = path_resolve(arena, path_join(arena, root, folders[id]));
-        root = folder_exists(root) ? root : NULL;
-    }
+    if (root && !text_equal(root, path_resolve(arena, moved)) && !folder_exists(root))
+        return NULL;
     return root && !strings_contain(config->roots[id], root) ? root : NULL;
 }
 

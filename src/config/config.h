@@ -158,6 +158,9 @@ const char *config_topic_of_peer(const struct config *config, const char *peer_n
 /* The peer of exactly that resolved folder, or NULL. */
 const struct peer *config_peer_at(const struct config *config, const char *folder);
 
+/* The root that this value of its variable gives the client; NULL if that is NULL or empty. */
+const char *config_root_at(struct arena *arena, enum runtime_id id, const char *moved);
+
 /*
  * The folder that our own environment gives that client, if it is not among its
  * roots; else NULL.

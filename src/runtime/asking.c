@@ -271,7 +271,7 @@ void calls_close(struct calls *calls, const char *call_id)
 struct asking calls_choose(struct calls possible)
 {
     if (possible.count == 0)
-        return (struct asking){.obstacle = NO_SUCH_CALL};
+        return (struct asking){.obstacle = NO_SUCH_CALL, .unrecognised = true};
     struct asking chosen = possible.items[0];
     if (possible.count == 1)
         return chosen;

@@ -42,6 +42,7 @@ struct asking {
     bool unrecorded_no;   /* a "no" without one only closes the dialog, and leaves no record */
     const char *obstacle; /* why only the terminal can answer it; NULL if rouse can */
     struct gap gap;       /* its session's, which is then the cause behind `obstacle` */
+    bool unrecognised;    /* that is because rouse could not make out its dialog; not stored */
     bool contended;       /* another prompt can take its place, and no file would change */
     int64_t since_ms;
     int64_t place; /* among dialogs that share a `since_ms`, from 1; 0 if it is alone */

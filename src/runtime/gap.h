@@ -16,6 +16,10 @@ enum gap_kind {
     GAP_NO_PANE_OR_INBOX,
     GAP_NO_PANE_OR_SERVER,
     GAP_MESSAGES_HELD,
+    GAP_MENU_OUT_OF_REACH,
+    GAP_SCREEN_READER,
+    GAP_SCREEN_READER_HELD, /* and it does not accept messages */
+    GAP_UNKNOWN_DIALOG, /* of one prompt: the client and its version; the version that is pinned */
     GAP_NO_CONTROL_SOCKET,
     GAP_CONTESTED,
     GAP_KEYS_UNKNOWN, /* the key settings, as in each of the next four */

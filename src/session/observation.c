@@ -394,7 +394,7 @@ bool observation_asking(struct arena *arena, const struct observation *seen, str
         !runtime_of(seen->session.runtime)->read_asking(arena, target, asking, err))
         return false;
     if (asking->id)
-        asking->gap = gaps_find(arena, &seen->session, seen->live).answer;
+        asking->gap = prompt_gap(arena, &seen->session, seen->live, asking);
     if (asking->gap.kind)
         asking->obstacle = gap_names[asking->gap.kind];
     return true;

@@ -1,6 +1,7 @@
 #include "session/reach.h"
 
 #include "base/file.h"
+#include "runtime/version.h"
 #include "session/peers.h"
 
 struct gaps gaps_find(struct arena *arena, const struct session *session, const struct live *live)
@@ -16,6 +17,20 @@ struct gaps gaps_find(struct arena *arena, const struct session *session, const 
     struct gaps gaps = gaps_all(gap_of(GAP_HEADLESS));
     gaps.answer = gap_of(GAP_NONE);
     return gaps;
+}
+
+struct gap prompt_gap(struct arena *arena, const struct session *session, const struct live *live,
+                      const struct asking *asking)
+{
+    struct gap gap = gaps_find(arena, session, live).answer;
+    const char *version = text_or(live->version, session_version(session));
+    if (gap.kind || !asking->unrecognised ||
+        version_fit(session->runtime, version) <= VERSION_PINNED)
+        return gap;
+    struct strings pinned = text_split(arena, version_line(session->runtime, version)->pinned, ' ');
+    return (struct gap){GAP_UNKNOWN_DIALOG,
+                        text_format(arena, "%s %s", runtime_names[session->runtime], version),
+                        strings_join(arena, pinned, " and ")};
 }
 
 /* What keeps the queue from taking the session on at all. */

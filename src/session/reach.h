@@ -9,6 +9,10 @@
 /* Of a live session, from its process and its client's settings. It runs no child process. */
 struct gaps gaps_find(struct arena *arena, const struct session *session, const struct live *live);
 
+/* The gap that keeps rouse from answering that open prompt, if any. */
+struct gap prompt_gap(struct arena *arena, const struct session *session, const struct live *live,
+                      const struct asking *asking);
+
 /* Finds all that concerns its process anew. */
 void reach_find_live(struct arena *arena, struct session *session, const struct peer *peer);
 

@@ -2,9 +2,9 @@
 
 #include "store/events.h"
 
-const char *const fault_names[] = {"config", "gauge",    "heartbeat",  "folders", "processes",
-                                   "goals",  "file",     "transcript", "unseen",  "kill",
-                                   "dialog", "disk-low", "disk-full",  "replies", NULL};
+const char *const fault_names[] = {
+    "config", "gauge", "heartbeat", "folders", "processes", "goals",     "file",    "transcript",
+    "unseen", "kill",  "dialog",    "blind",   "disk-low",  "disk-full", "replies", NULL};
 
 static const char *const subject_starts[] = {
     [FAULT_CONFIG] = "config",           [FAULT_GAUGE] = "gauge",
@@ -12,8 +12,9 @@ static const char *const subject_starts[] = {
     [FAULT_PROCESSES] = "processes of ", [FAULT_GOALS] = "goals of ",
     [FAULT_FILE] = "transcript ",        [FAULT_TRANSCRIPT] = "transcript ",
     [FAULT_UNSEEN] = "process of ",      [FAULT_KILL] = "kill of ",
-    [FAULT_DIALOG] = "dialog of ",       [FAULT_DISK_LOW] = "room under ",
-    [FAULT_DISK_FULL] = "disk under ",   [FAULT_REPLIES] = "replies from ",
+    [FAULT_DIALOG] = "dialog of ",       [FAULT_BLIND] = "sessions of ",
+    [FAULT_DISK_LOW] = "room under ",    [FAULT_DISK_FULL] = "disk under ",
+    [FAULT_REPLIES] = "replies from ",
 };
 
 static const struct field fields[] = {

@@ -20,6 +20,7 @@ enum fault_kind {
     FAULT_UNSEEN,     /* a session's id */
     FAULT_KILL,       /* a session's id */
     FAULT_DIALOG,     /* a client's process_label; the message is its screen's, so a quote */
+    FAULT_BLIND,      /* a client and a folder */
     FAULT_DISK_LOW,   /* a folder */
     FAULT_DISK_FULL,  /* a folder */
     FAULT_REPLIES     /* a topic's name */

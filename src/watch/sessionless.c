@@ -1,21 +1,24 @@
 #include "watch/sessionless.h"
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "runtime/dialog_text.h"
 #include "session/peers.h"
 #include "store/fault.h"
+#include "watch/blind.h"
 
 #include <string.h>
 
 /* Which clients there are */
 
-/* npm installs some as NAME.exe. */
+/* npm installs some as NAME.exe or NAME-PLATFORM, and Nix as .NAME-wrapped. */
 static bool find_runtime(const struct process_info *process, enum runtime_id *runtime)
 {
     for (int id = 0; id < RUNTIME_COUNT; id++) {
-        const char *program = runtime_of(id)->program, *name = process->name;
+        const char *program = runtime_of(id)->program,
+                   *name = process->name + (*process->name == '.');
         const char *rest = text_starts(name, program) ? name + strlen(program) : NULL;
-        if (text_equal(rest, "") || text_equal(rest, ".exe")) {
+        if (rest && (!*rest || name_matches(".exe -x86* -aarch* -wrap*", rest))) {
             *runtime = id;
             return true;
         }
@@ -44,7 +47,8 @@ static bool has_kin(const struct sweep *sweep, const struct process_info *proces
         if (other->terminal != process->terminal || other->id.pid == process->id.pid ||
             other->stopped || !find_runtime(other, &runtime))
             continue;
-        if (other->parent == process->id.pid || holds_conversation(sweep, other->id))
+        bool is_near = process->terminal || other->id.pid == process->parent;
+        if (other->parent == process->id.pid || (is_near && holds_conversation(sweep, other->id)))
             return true;
     }
     return false;
@@ -79,22 +83,35 @@ static bool is_rouses_window(const struct context *ctx, const struct pane *pane)
                                pane->id, pane->server_pid));
 }
 
+static const char *root_in(struct arena *arena, enum runtime_id runtime, struct strings variables)
+{
+    const char *moved = strings_lookup(variables, runtime_root_variables[runtime]);
+    return text_or(config_root_at(arena, runtime, moved),
+                   path_resolve(arena, runtime_default_roots[runtime]));
+}
+
 static bool describe(const struct sweep *sweep, const struct process_info *process,
                      struct sessionless *client)
 {
     const struct context *ctx = sweep->ctx;
     struct arena *arena = ctx->arena;
-    struct strings variables;
+    struct strings argv, variables;
     struct error unseen;
     int64_t pid = process->id.pid;
     *client = (struct sessionless){.process = *process};
-    if (!process->terminal || !find_runtime(process, &client->runtime) || !process_is_ours(pid) ||
+    if (!find_runtime(process, &client->runtime) || !process_is_ours(pid) ||
         holds_conversation(sweep, process->id) || has_kin(sweep, process) ||
         !process_environment(arena, pid, &variables, &unseen) ||
-        !is_owners(ctx, client->runtime, variables))
+        !is_owners(ctx, client->runtime, variables) ||
+        !process_arguments(arena, pid, &argv, &unseen))
         return false;
+    client->use = runtime_of(client->runtime)->use_of(arena, argv);
+    if (!process->terminal && client->use != USE_JOB)
+        return false;
+    client->root = root_in(arena, client->runtime, variables);
     client->cwd = process_cwd(arena, pid);
-    client->pane = pane_from_environment(arena, variables);
+    if (process->terminal)
+        client->pane = pane_from_environment(arena, variables);
     return client->cwd && peer_of(arena, &ctx->config, client->cwd) &&
            !may_show_thread(ctx, client) && !is_rouses_window(ctx, &client->pane);
 }
@@ -144,6 +161,12 @@ static struct sighting look_at(const struct context *ctx, const struct sessionle
                  runtime_of(client->runtime)->screen.read(arena, &view) == SCREEN_DIALOG;
     return (struct sighting){true, shows ? dialog_text_of(arena, &view) : NULL,
                              later_of(process_started_ms(client->process.id), view.input_ms)};
+}
+
+bool sessionless_may_show_dialog(const struct context *ctx, const struct sessionless *client)
+{
+    struct sighting seen = look_at(ctx, client);
+    return !seen.known || seen.dialog;
 }
 
 static bool same_heading(const char *dialog, const char *other)
@@ -199,14 +222,17 @@ void sessionless_follow(struct sweep *sweep)
             review_dialog(sweep, fault);
     }
     sweep->next.dialog_due_ms = sweep->last.dialog_due_ms;
-    if (!ctx->config.notices.enabled || (!sweep->walking && ctx->now < sweep->last.dialog_due_ms))
+    bool tells_dialogs = ctx->config.notices.enabled;
+    if (!sweep->walking && (!tells_dialogs || ctx->now < sweep->last.dialog_due_ms))
         return;
     /* No dialog that opens from now on is due before this. */
     sweep->next.dialog_due_ms = ctx->now + ctx->config.notices.prompt_wait_ms;
     struct sessionless_list clients = sessionless_find(sweep);
     LIST_EACH (client, clients) {
-        int64_t due_ms = consider(ctx, client);
+        int64_t due_ms = tells_dialogs ? consider(ctx, client) : 0;
         if (due_ms)
             sweep->next.dialog_due_ms = earlier_of(sweep->next.dialog_due_ms, due_ms);
     }
+    if (sweep->walking)
+        blind_follow(sweep, clients);
 }

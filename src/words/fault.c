@@ -10,6 +10,7 @@ const char *fault_words(const struct context *ctx, const struct fault *fault)
     switch (fault->id.kind) {
     case FAULT_FOLDERS:
     case FAULT_GOALS:
+    case FAULT_BLIND:
     case FAULT_DISK_LOW:
     case FAULT_DISK_FULL:
         return message;

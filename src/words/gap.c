@@ -20,6 +20,15 @@ static const struct gap_phrase phrases[GAP_COUNT] = {
     [GAP_MESSAGES_HELD] = {"it runs outside tmux, and does not accept messages on its socket",
                            USE_TMUX ", or set \"crossSessionInbound\": \"accept\" in its "
                                     "settings.json"},
+    [GAP_MENU_OUT_OF_REACH] = {"its limit menu is open, and it runs outside tmux",
+                               "close that menu with Escape"},
+    [GAP_SCREEN_READER] = {"it is in screen-reader mode, in which rouse does not type",
+                           "do that at its terminal"},
+    [GAP_SCREEN_READER_HELD] =
+        {"it is in screen-reader mode, and does not accept messages on its socket",
+         "set \"crossSessionInbound\": \"accept\" in its settings.json"},
+    [GAP_UNKNOWN_DIALOG] = {"rouse does not know this dialog as $1 draws it",
+                            "it knows those of $2"},
     [GAP_NO_CONTROL_SOCKET] = {"another program's server holds it, such as an editor's",
                                "resume it in tmux"},
     [GAP_CONTESTED] = {"two windows have it open", "close one of them"},

@@ -11,6 +11,7 @@
 #include "session/peers.h"
 #include "words/gap.h"
 #include "words/question.h"
+#include "words/version.h"
 
 #include <string.h>
 
@@ -577,6 +578,12 @@ const char *reply_quote(const struct context *ctx, const struct work *work, size
                        : NULL;
 }
 
+/* What another version of the client could close by merely looking different. */
+static bool may_be_unrecognised(enum guard guard)
+{
+    return guard == GUARD_DIALOG || guard == GUARD_DRAFT || guard == GUARD_UNREACHABLE;
+}
+
 const char *move_detail(const struct context *ctx, const struct standing *it, enum number number)
 {
     struct arena *arena = ctx->arena;
@@ -589,6 +596,9 @@ const char *move_detail(const struct context *ctx, const struct standing *it, en
                            failed_act_words(arena, failed), cause ? ": " : "", text_or(cause, ""));
     if (it->move.reason == REASON_GAVE_UP || it->move.reason == REASON_WINDOW)
         return of_each(arena, entry_failure_words(ctx, it->entry), number);
+    if (it->move.reason == REASON_HELD && may_be_unrecognised(it->entry->held_by))
+        return of_each(
+            arena, version_note(arena, it->session->runtime, session_version(it->session)), number);
     if (it->incident.ending != ENDING_RESUMED)
         return NULL;
     struct strings lost = db_strings(

@@ -42,7 +42,7 @@ static bool is_same_prompt(const struct keying *keying)
 
 static bool shows_below(const struct keying *keying, const char *squeezed)
 {
-    return strstr(
+    return strcasestr(
         screen_rows_text(keying->arena, keying->rows, keying->menu.end, keying->rows.count),
         squeezed);
 }

@@ -53,7 +53,10 @@ static bool shows_file(struct arena *arena, const struct claude_dialog *dialog,
 static bool spells_call(struct arena *arena, const struct claude_dialog *dialog,
                         const struct asking *call)
 {
-    return !dialog->cut && menu_spells(arena, claude_dialog_lines(arena, dialog), call->text);
+    const char *text = dialog->described ? text_format(arena, "%s\n%s", call->text,
+                                                       text_or(call->reason, "Run shell command"))
+                                         : call->text;
+    return !dialog->cut && menu_spells(arena, claude_dialog_lines(arena, dialog), text);
 }
 
 /* An MCP tool is drawn with all of its arguments, and any other with its first. */
@@ -239,6 +242,7 @@ static void choose_by_screen(struct arena *arena, const struct pane_view *view, 
     if (shown.count == 0 && open.count == 1 && open.items[0].kind != ASKING_PERMISSION) {
         *asking = open.items[0];
         asking->obstacle = "rouse does not know this form of the dialog";
+        asking->unrecognised = true;
         return;
     }
     *asking = calls_choose(shown);

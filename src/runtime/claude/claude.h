@@ -21,6 +21,10 @@ enum { CLAUDE_SETTINGS_MAX = 1024 * 1024 };
 struct keyboard claude_keys(struct arena *arena, const char *root);
 bool claude_uses_vim(struct arena *arena, const char *root);
 
+/* screen_reader.c */
+bool claude_uses_screen_reader(struct arena *arena, const struct target *target);
+bool claude_reads_out_limit_menu(struct arena *arena, const struct pane_view *view);
+
 /* speak.c */
 struct claude_screen {
     enum screen kind;
@@ -56,6 +60,7 @@ struct claude_dialog {
     int64_t place;       /* in a queue of dialogs; 0 if it shows none */
     bool subagent;
     struct strings call;  /* the rows between the dashed rules */
+    bool described;       /* they end with the call's description, and no rule shows where */
     bool cut;             /* some of those are out of sight */
     bool abridged;        /* it says that it leaves something out */
     struct strings asks;  /* the rows between those and the menu */

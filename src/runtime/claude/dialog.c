@@ -1,6 +1,7 @@
 /*
  * Claude Code's permission dialog: a solid rule, a heading, the call between dashed rules, a
- * question and a menu. A tall one loses its top.
+ * question and a menu. A tall one loses its top. In older versions a command or a fetch has no
+ * dashed rules, but is indented, with its description below it.
  */
 #include "runtime/claude/claude.h"
 
@@ -12,6 +13,7 @@
 
 #define BAR "│"
 #define DASH "╌"
+#define INDENT "   "
 #define DIGITS "0123456789"
 
 static bool is_edge(const char *row)
@@ -107,6 +109,19 @@ static void take_heading(struct arena *arena, struct strings heading, struct cla
     dialog->file = file_in(arena, dialog, heading);
 }
 
+/* Where the rows of an older version's call end, or `first` if the dialog is not of that form. */
+static size_t end_of_indented_call(struct arena *arena, struct screen_rows rows, size_t edge,
+                                   size_t first, size_t menu_top)
+{
+    size_t end = first;
+    if (first != edge + 2 || !name_matches("Bashcommand* Fetch Fetch·*",
+                                           screen_squeeze(arena, rows.items[edge + 1].text)))
+        return first;
+    while (end < menu_top && (!*rows.items[end].text || text_starts(rows.items[end].text, INDENT)))
+        end++;
+    return end;
+}
+
 struct claude_dialog claude_dialog_parse(struct arena *arena, struct screen_rows rows,
                                          const struct menu *menu)
 {
@@ -125,6 +140,10 @@ struct claude_dialog claude_dialog_parse(struct arena *arena, struct screen_rows
         /* A call with no arguments has no dashed rules. */
         while (heading_end < menu->top && *rows.items[heading_end].text)
             heading_end++;
+        size_t end = end_of_indented_call(arena, rows, edge, heading_end, menu->top);
+        dialog.call = rows_between(arena, rows, heading_end, end);
+        dialog.described = dialog.call.count > 0;
+        question = dialog.described ? end : question;
     }
     dialog.asks = rows_between(arena, rows, question, menu->top);
     dialog.question = squeezed(arena, dialog.asks);
@@ -161,7 +180,7 @@ struct strings claude_dialog_lines(struct arena *arena, const struct claude_dial
 {
     struct strings lines = {0};
     LIST_EACH (row, dialog->call)
-        LIST_ADD(arena, &lines, unframed(*row));
+        LIST_ADD(arena, &lines, dialog->described ? *row + strlen(INDENT) : unframed(*row));
     return lines;
 }
 

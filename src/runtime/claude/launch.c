@@ -163,13 +163,15 @@ struct strings claude_resume_arguments(struct arena *arena, const struct resumpt
 enum client_use claude_use_of(struct arena *arena, struct strings argv)
 {
     bool prints = strings_contain(argv, "-p") || strings_contain(argv, "--print");
-    /* An editor's, or an SDK's. */
+    /* By an editor or an SDK, which may have yet to prompt it. */
     bool is_driven = strings_contain(argv, "--input-format");
     bool may_pick = strings_contain(argv, "-r") || strings_contain(argv, "--resume");
     (void)arena;
     if (strings_contain(argv, "--no-session-persistence"))
         return USE_OTHER;
-    if (prints || is_driven)
+    if (is_driven)
+        return USE_WINDOW;
+    if (prints)
         return USE_JOB;
     if (subcommand_in(claude_flags, argv) && !may_pick)
         return USE_OTHER;

@@ -244,7 +244,17 @@ static struct route_choice choose_in_pane(struct arena *arena, const struct targ
 
 static bool has_pane(struct arena *arena, const struct target *target)
 {
-    return target->view && screen_rows(arena, target->view).count >= PANE_MIN_ROWS;
+    return target->view && screen_rows(arena, target->view).count >= PANE_MIN_ROWS &&
+           !claude_uses_screen_reader(arena, target);
+}
+
+/* In screen-reader mode. A message would wait behind it. */
+static bool can_close_menu(struct arena *arena, const struct target *target,
+                           const struct pane_view *view)
+{
+    return view && target->live->status == LIVE_DIALOG && target->transcript->refusal.key &&
+           claude_reads_out_limit_menu(arena, view) &&
+           claude_keys(arena, target->root).strokes[KEY_CANCEL];
 }
 
 static struct route_choice choose(struct arena *arena, const struct target *target,
@@ -257,7 +267,8 @@ static struct route_choice choose(struct arena *arena, const struct target *targ
         return (struct route_choice){ROUTE_NONE, BLOCKER_PENDING};
     if (has_pane(arena, target))
         return choose_in_pane(arena, target, input);
-    if (live->status == LIVE_ASKING || live->status == LIVE_DIALOG)
+    if (live->status == LIVE_ASKING ||
+        (live->status == LIVE_DIALOG && !can_close_menu(arena, target, target->view)))
         return (struct route_choice){ROUTE_NONE, BLOCKER_DIALOG};
     if (input == INPUT_PROMPT && claude_inbox_is_open(arena, target))
         return (struct route_choice){ROUTE_SOCKET, BLOCKER_NONE};
@@ -272,22 +283,45 @@ static struct gap inbox_gap(struct arena *arena, const struct target *target)
     return gap_of(accepts_messages(arena, target) ? GAP_NONE : GAP_MESSAGES_HELD);
 }
 
-struct gaps claude_find_gaps(struct arena *arena, const struct target *target)
+static struct gaps gaps_outside_tmux(struct arena *arena, const struct target *target)
 {
     struct gaps gaps = gaps_all(gap_of(GAP_NO_PANE));
-    if (!target->live->pane.socket) {
-        gaps.prompt = inbox_gap(arena, target);
-        gaps.prompt_is_peers = !gaps.prompt.kind;
-        return gaps;
-    }
+    bool at_menu = target->live->status == LIVE_DIALOG && target->transcript->turn == TURN_MUTE &&
+                   target->transcript->refusal.limit;
+    gaps.prompt =
+        gap_or(inbox_gap(arena, target), gap_of(at_menu ? GAP_MENU_OUT_OF_REACH : GAP_NONE));
+    gaps.prompt_is_peers = !gaps.prompt.kind;
+    return gaps;
+}
+
+static struct gaps gaps_with_screen_reader(struct arena *arena, const struct target *target)
+{
+    struct gaps gaps = gaps_all(gap_of(GAP_SCREEN_READER));
+    enum gap_kind inbox = inbox_gap(arena, target).kind;
+    if (inbox != GAP_NO_PANE_OR_INBOX)
+        gaps.prompt = gap_of(inbox ? GAP_SCREEN_READER_HELD : GAP_NONE);
+    gaps.prompt_is_peers = !gaps.prompt.kind;
+    return gaps;
+}
+
+static struct gaps gaps_in_pane(struct arena *arena, const struct target *target)
+{
     struct keyboard keys = claude_keys(arena, target->root);
-    gaps = keys_gaps(&keys);
+    struct gaps gaps = keys_gaps(&keys);
     gaps.prompt_is_peers = gaps.prompt.kind && !inbox_gap(arena, target).kind;
     if (gaps.prompt_is_peers)
         gaps.prompt = gap_of(GAP_NONE);
     if (gaps.prompt_is_peers && has_key(&keys, KEY_INTERRUPT))
         gaps.interrupt = gap_of(GAP_NONE);
     return gaps;
+}
+
+struct gaps claude_find_gaps(struct arena *arena, const struct target *target)
+{
+    if (!target->live->pane.socket)
+        return gaps_outside_tmux(arena, target);
+    return claude_uses_screen_reader(arena, target) ? gaps_with_screen_reader(arena, target)
+                                                    : gaps_in_pane(arena, target);
 }
 
 bool claude_choose_route(struct arena *arena, const struct target *target, enum input input,
@@ -387,23 +421,7 @@ static bool paste(struct arena *arena, const struct target *target, const char *
     return typing_submit(arena, target->live, &keys, composer, line, err);
 }
 
-bool claude_nudge(struct arena *arena, const struct target *target, enum route route,
-                  const char *line, struct error *err)
-{
-    struct claude_screen screen;
-    if (route != ROUTE_SOCKET)
-        return paste(arena, target, line, err);
-    return (!has_pane(arena, target) || reach_composer(arena, target, &screen, err)) &&
-           claude_inbox_send(arena, target->live, line, err);
-}
-
-/* A composer_reader that gives NULL until there is something in it, if only a space. */
-static const char *filled_composer(struct arena *arena, const struct pane_view *view)
-{
-    return view->cursor_x > COMPOSER_INDENT ? composer(arena, view) : NULL;
-}
-
-static bool turn_goes_on(struct arena *arena, const struct target *target)
+static bool status_stays(struct arena *arena, const struct target *target)
 {
     for (int64_t deadline = deadline_in(REDRAW_WAIT_MS); deadline_left(deadline) > 0;
          clock_sleep(LOOK_EVERY_MS)) {
@@ -411,6 +429,35 @@ static bool turn_goes_on(struct arena *arena, const struct target *target)
             return false;
     }
     return true;
+}
+
+static bool close_menu_read_out(struct arena *arena, const struct target *target, struct error *err)
+{
+    struct pane_view view;
+    if (!typing_look(arena, target->live, &view, err))
+        return false;
+    if (!can_close_menu(arena, target, &view) || !claude_status_stands(arena, target->live))
+        return fail(err, EX_REFUSED, "its screen changed, so nothing was sent");
+    return press(arena, target, KEY_CANCEL, err) &&
+           (!status_stays(arena, target) || fail(err, EX_REFUSED, "its limit menu did not close"));
+}
+
+bool claude_nudge(struct arena *arena, const struct target *target, enum route route,
+                  const char *line, struct error *err)
+{
+    struct claude_screen screen;
+    if (route != ROUTE_SOCKET)
+        return paste(arena, target, line, err);
+    bool is_clear = has_pane(arena, target) ? reach_composer(arena, target, &screen, err)
+                                            : target->live->status != LIVE_DIALOG ||
+                                                  close_menu_read_out(arena, target, err);
+    return is_clear && claude_inbox_send(arena, target->live, line, err);
+}
+
+/* A composer_reader that gives NULL until there is something in it, if only a space. */
+static const char *filled_composer(struct arena *arena, const struct pane_view *view)
+{
+    return view->cursor_x > COMPOSER_INDENT ? composer(arena, view) : NULL;
 }
 
 /*
@@ -435,7 +482,7 @@ static bool interrupt(struct arena *arena, const struct target *target, struct e
         return false;
     if (!keys_press(arena, live, &keys, KEY_INTERRUPT, err))
         return false;
-    return !may_be_vim || !turn_goes_on(arena, target) ||
+    return !may_be_vim || !status_stays(arena, target) ||
            (reach_composer(arena, target, &screen, err) &&
             keys_press(arena, live, &keys, KEY_INTERRUPT, err));
 }
