@@ -11,10 +11,12 @@ night() { "$BATS_TEST_DIRNAME/../crash/night" "$@"; }
     done
 }
 
-@test "a tap is applied once or reported, wherever the tick that finds it is killed" {
-    calls=$(night tap 0)
-    for ((call = calls / 16; call < calls; call += calls / 8)); do
-        night tap "$call"
+@test "a tap is applied once or reported, wherever the tick or the waiting run that finds it is killed" {
+    for run in tap wait; do
+        calls=$(night $run 0)
+        for ((call = calls / 16; call < calls; call += calls / 8)); do
+            night $run "$call"
+        done
     done
 }
 

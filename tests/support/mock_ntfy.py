@@ -24,7 +24,6 @@ class Ntfy:
     def publish(self, topic, message):
         self.cache.append({"id": f"m{len(self.cache):011}", "time": int(self.now()),
                            "event": "message", "topic": topic, "message": message})
-        (self.folder / "ntfy.published").write_text(str(time.time_ns() // 1000))
         self.changed.notify_all()
         return 200, self.cache[-1]
 

@@ -14,7 +14,7 @@ People act through lines appended to FOLDER/phone.jsonl, each with `at`, the clo
     {"busy": METHOD}              that method fails with a 502, until this is null
     {"delete": N}                 the owner deletes that message of the bot's
     {"upgraded": CHAT}            that group becomes the supergroup NEW_GROUP
-    {"holds": true}               a poll waits for as long as it asks to, and not just for a moment;
+    {"holds": true}               a poll that asks for over 3 s is held so long, not just a moment;
                                   each that does adds a line to FOLDER/held
 
 FOLDER/chat.json holds the bot's messages as they now stand.
@@ -213,10 +213,11 @@ class Telegram:
             self.queue = [update for update in self.queue if update[0] >= offset]
         # Only a request that is about to wait meets another that is waiting.
         waits = timeout and not self.queue
-        if waits and (self.rival or (self.holds and not self.hold(min(timeout, 50)))):
+        holds = waits and self.holds and timeout > 3
+        if (waits and self.rival) or (holds and not self.hold(min(timeout, 50))):
             return refusal(409, "Conflict: terminated by other getUpdates request; "
                                 "make sure that only one bot instance is running")
-        if waits and not self.holds:
+        if waits and not holds:
             time.sleep(0.1)
         return 200, '{"ok":true,"result":[%s]}' % ",\n".join(u[2] for u in self.queue[:limit])
 
