@@ -23,6 +23,7 @@ function refuse_unless(allowed, pattern, what) {
     refuse_unless(folder == "host" || speaks,
                   "pane_(press|paste|leave_mode)|typing_(submit|finish|look|await_composer)",
                   "press a key")
+    refuse_unless(speaks || FILENAME ~ /runtime\/hook\.[ch]$/, "hook_ring", "ring a hook")
     refuse_unless(folder == "host",
                   "tmux_(open_window|start_server)|pane_(close|keep_on_exit)|window_(open|close)\\(",
                   "open or close a window")

@@ -2,7 +2,7 @@
 # host/ has what a port would replace.
 BEGIN {
     layers = split("base, config store host, runtime, session, incident, act words, channel, " \
-                   "watch reap wake notify chat, lever view, cli web", layer, ", ")
+                   "watch reap wake notify chat hook, lever view, cli web", layer, ", ")
     for (level = 1; level <= layers; level++)
         for (count = split(layer[level], names, " "); count > 0; count--)
             rank[names[count]] = level

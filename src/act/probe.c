@@ -145,8 +145,9 @@ static bool probe_prompt(const struct probing *it, struct error *err)
         return false;
     bool is_same = text_equal(probe->asking.id, it->subject->instruction->prompt_id);
     close_if(it, GUARD_PROMPT_GONE, !is_same);
+    bool takes_keys = is_same && !probe->asking.hook;
     close_if(it, GUARD_OWNER_PRESENT,
-             is_same && probe->target.view && probe->target.view->owner_present);
+             takes_keys && probe->target.view && probe->target.view->owner_present);
     facts_close_behind(&probe->facts, GUARD_TERMINAL_ONLY, probe->asking.gap);
     facts_close_for(&probe->facts, GUARD_TERMINAL_ONLY, probe->asking.obstacle);
     return true;

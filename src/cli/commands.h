@@ -6,7 +6,7 @@
 #include "session/session.h"
 
 extern const struct command command_setup, command_watch, command_unwatch, command_arm,
-    command_disarm, command_pair, command_schedule, command_doctor;
+    command_disarm, command_pair, command_schedule, command_hook, command_doctor;
 
 extern const struct command command_scan, command_status, command_notices, command_why,
     command_summary, command_log, command_inspect, command_serve;
@@ -23,6 +23,9 @@ extern const struct command command_notify_flush;
 
 /* What a new tmux window runs to become a resumed client. It is not for people. */
 extern const struct command command_launcher;
+
+/* Likewise what a client runs as its hook. */
+extern const struct command command_hook_wait;
 
 /* Every session of the last day, watched or not, the latest first. It writes nothing. */
 bool survey_sessions(const struct context *ctx, struct sessions *sessions, struct error *err);

@@ -55,8 +55,9 @@ static const struct check {
     {"config", check_config, false},     {"state", check_state, false},
     {"schedule", check_schedule, false}, {"ticks", check_ticks, false},
     {"roots", check_roots, true},        {"tmux", check_tmux, false},
-    {"clients", check_clients, true},    {"channels", check_channels, true},
-    {"gauge", check_gauge, false},       {"sessions", check_sessions, true},
+    {"clients", check_clients, true},    {"hook", check_hook, true},
+    {"channels", check_channels, true},  {"gauge", check_gauge, false},
+    {"sessions", check_sessions, true},
 };
 
 static bool run(struct context *ctx, const struct arguments *args, struct error *err)

@@ -36,5 +36,6 @@ void check_ticks(struct doctor *doctor);
 void check_roots(struct doctor *doctor);
 void check_tmux(struct doctor *doctor);
 void check_clients(struct doctor *doctor);
+void check_hook(struct doctor *doctor);
 void check_gauge(struct doctor *doctor);
 void check_sessions(struct doctor *doctor);

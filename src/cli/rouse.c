@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-enum { GROUP_SIZE_MAX = 10 };
+enum { GROUP_SIZE_MAX = 12 };
 
 static const struct group {
     const char *title; /* NULL: not listed */
@@ -10,7 +10,7 @@ static const struct group {
 } groups[] = {
     {"Setting up",
      {&command_setup, &command_watch, &command_unwatch, &command_pair, &command_arm,
-      &command_disarm, &command_schedule, &command_doctor, &command_notify_test}},
+      &command_disarm, &command_schedule, &command_hook, &command_doctor, &command_notify_test}},
     {"Looking",
      {&command_scan, &command_status, &command_notices, &command_why, &command_summary,
       &command_log, &command_inspect, &command_serve}},
@@ -21,7 +21,7 @@ static const struct group {
     {"Run by the schedule",
      {&command_tick, &command_sweep, &command_resume_tick, &command_notify_flush,
       &command_notices_report}},
-    {NULL, {&command_launcher}},
+    {NULL, {&command_hook_wait, &command_launcher}},
 };
 
 static const struct command *find_command(const char *name)

@@ -6,6 +6,7 @@
 #include "chat/listener.h"
 #include "chat/waiting.h"
 #include "cli/commands.h"
+#include "hook/last_tick.h"
 #include "lever/chat.h"
 #include "notify/no_room.h"
 #include "notify/notify.h"
@@ -27,10 +28,12 @@
 static bool run_sweep(struct context *ctx, const struct arguments *args, struct error *err)
 {
     (void)args;
+    ctx->off_schedule = getenv(OFF_SCHEDULE_VARIABLE) != NULL;
     no_room_review(ctx);
     if (!kills_settle(ctx, err) || !watch_sweep(ctx, err) || !reap_sweep(ctx, err) ||
         !state_upkeep(ctx, err) || !db_commit(ctx->db, err))
         return false;
+    last_tick_note(ctx);
     /* In every schedule this is the step that comes most often, and first. */
     if (waiting_is_due(ctx) && listen_is_taken(ctx))
         waiting_start(ctx);

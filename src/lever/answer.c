@@ -2,6 +2,7 @@
 #include "incident/control.h"
 #include "lever/parts.h"
 #include "notify/notify.h"
+#include "session/inside.h"
 #include "session/printed.h"
 #include "words/advice.h"
 #include "words/failure.h"
@@ -123,6 +124,10 @@ bool lever_answer(struct context *ctx, const struct order *order, struct error *
     if (!session && (!sweep_now(ctx, err) ||
                      !(session = session_that_asks(ctx, order->target, order->prompt_id, err))))
         return false;
+    if (order->by.kind == ASKER_TERMINAL && runs_inside(ctx->arena, session))
+        return fail(err, EX_REFUSED,
+                    "%s cannot answer its own prompt; that is for you, from another terminal",
+                    session_name(ctx, session));
     /* A sweep can come between a prompt's opening and its drawing. */
     if (session->asking.obstacle && reply_next_question(ctx, order, session))
         return fail(err, EX_REFUSED, UNSEEN);

@@ -46,6 +46,8 @@ static const struct field asking_fields[] = {
     FIELD(struct asking, obstacle),
     RECORD_FIELD(struct asking, gap, &gap_shape),
     FIELD(struct asking, contended),
+    FIELD(struct asking, twin),
+    FIELD(struct asking, hook),
     FIELD(struct asking, since_ms),
     FIELD(struct asking, place),
     FIELD(struct asking, call),
@@ -276,6 +278,7 @@ struct asking calls_choose(struct calls possible)
     if (possible.count == 1)
         return chosen;
     chosen.whole = false;
+    chosen.twin = true;
     chosen.obstacle = SEVERAL_CALLS;
     chosen.folder = chosen.agent = NULL;
     return chosen;

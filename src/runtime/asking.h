@@ -44,6 +44,8 @@ struct asking {
     struct gap gap;       /* its session's, which is then the cause behind `obstacle` */
     bool unrecognised;    /* that is because rouse could not make out its dialog; not stored */
     bool contended;       /* another prompt can take its place, and no file would change */
+    bool twin;            /* it is about one of several calls, and which is not known */
+    const char *hook;     /* the name of the hook that waits at it, if one does */
     int64_t since_ms;
     int64_t place; /* among dialogs that share a `since_ms`, from 1; 0 if it is alone */
 

@@ -28,6 +28,13 @@ enum gap_kind {
     GAP_NO_DIALOG_KEYS,
     GAP_DIGITS_TAKEN,
 
+    /* In the way of an answer outside tmux. */
+    GAP_NO_HOOK,
+    GAP_HOOK_STALE,
+    GAP_HOOK_UNLOADED,
+    GAP_HOOK_OFF, /* the file, flag or variable */
+    GAP_HOOK_SANDBOXED,
+
     /* By its peer's settings. */
     GAP_ELSEWHERE, /* the machine */
     GAP_JOB_LEFT_ALONE,

@@ -37,6 +37,8 @@ static const struct field fields[] = {
     FIELD(struct live, inbox),
     FIELD(struct live, marker),
     FIELD(struct live, background_id),
+    FIELD(struct live, hook_folder),
+    FIELD(struct live, hooks),
     FIELD(struct live, memo),
 };
 const struct shape live_shape = SHAPE(struct live, fields);

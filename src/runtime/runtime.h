@@ -52,6 +52,8 @@ struct live {
     const char *inbox;             /* a socket that takes messages */
     const char *marker;            /* the session or lock file that a clean exit removes */
     const char *background_id; /* its name in the client's background service, if that runs it */
+    const char *hook_folder;   /* these two only if its client takes a hook: see runtime/hook.h */
+    struct strings hooks;      /* the names of those that wait, the oldest first */
     const char *memo;          /* the runtime's own, which it gets back in live_query.last */
 };
 extern const struct shape live_shape;
@@ -308,7 +310,7 @@ struct runtime_service {
     const char *opt_out; /* advice on doing without the service; NULL if nothing is gained */
 };
 
-/* Every client fills in every function. `goals` and `service` are NULL for one that has none. */
+/* Every client fills in every function. The last three are NULL for one that has none. */
 struct runtime {
     enum runtime_id id;
     const char *program;         /* the name of its executable */
@@ -394,6 +396,7 @@ struct runtime {
     struct runtime_screen screen;
     const struct runtime_goals *goals;
     const struct runtime_service *service;
+    const struct runtime_hook *hook;
 };
 
 const struct runtime *runtime_of(enum runtime_id id);

@@ -139,6 +139,7 @@ static const struct field transcript_fields[] = {
     FIELD(struct transcript, model),
     FIELD(struct transcript, model_set),
     FIELD(struct transcript, model_set_ms),
+    FIELD(struct transcript, reloaded_ms),
     FIELD(struct transcript, permission_mode),
     FIELD(struct transcript, auto_approves),
     FIELD(struct transcript, tool_running),

@@ -185,6 +185,7 @@ struct transcript {
     const char *model;     /* of the latest reply or turn */
     const char *model_set; /* the name given to Claude's latest /model, if it had one */
     int64_t model_set_ms;
+    int64_t reloaded_ms;         /* when Claude was last told to read its plugins again */
     const char *permission_mode; /* Claude's word; Codex's "SANDBOX/APPROVAL"; opencode's agent */
     bool auto_approves; /* opencode's window was last seen to allow every permission itself */
 

@@ -1,5 +1,7 @@
 #include "session/census.h"
 
+#include "runtime/hook.h"
+
 #include <unistd.h>
 
 struct census census_accounts(struct arena *arena, const struct config *config)
@@ -51,6 +53,8 @@ void census_survey(const struct context *ctx, struct arena *arena, struct accoun
     account->thorough = thorough;
     if (!runtime->find_live(arena, &query, &account->lives, &err))
         account->lives_problem = text_copy(arena, err.message);
+    if (runtime->hook)
+        hooks_find(arena, hook_folder(arena, ctx->state_dir), account->lives);
     if (runtime->goals && !runtime->goals->read(arena, account->root, &account->goals, &err))
         account->goals_problem = text_copy(arena, err.message);
 }

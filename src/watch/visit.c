@@ -5,6 +5,7 @@
 #include "incident/follow.h"
 #include "incident/wait.h"
 #include "session/death.h"
+#include "session/presence.h"
 #include "store/events.h"
 #include "store/fault.h"
 #include "watch/activity.h"
@@ -29,6 +30,10 @@ static bool asking_may_differ(const struct sweep *sweep, const struct observatio
     const struct live *live = seen->live;
     int64_t written_ms = seen->session.written_ms;
     int64_t changed_ms = live->status_ms > written_ms ? live->status_ms : written_ms;
+    bool hook_differs = live->hooks.count ? !strings_contain(live->hooks, before->asking.hook)
+                                          : before->asking.hook != NULL;
+    if (hook_differs)
+        return true;
     LIST_EACH (path, live->subagent_paths) {
         if (file_modified_ms(*path) > sweep->last.swept_real_ms - PROMPT_DRAWN_MS)
             return true;
@@ -130,7 +135,10 @@ static bool look(const struct sweep *sweep, struct arena *arena, const struct li
 
 #define UNATTENDED_MS (20 * SECOND_MS)
 
-/* Where a tap can answer it, a prompt is told as soon as nobody at the terminal is about to. */
+/*
+ * Where a tap can answer it, a prompt is told as soon as nobody at the terminal is about to. One
+ * that has come through the hook is told at once to an owner who is away.
+ */
 static void note_unattended(const struct sweep *sweep, struct arena *arena,
                             struct observation *seen)
 {
@@ -141,9 +149,12 @@ static void note_unattended(const struct sweep *sweep, struct arena *arena,
     if (!asking || !seen->peer || text_equal(session->unattended_prompt, asking->id))
         return;
     int64_t open_ms = sweep->ctx->now - asking->since_ms;
-    if (open_ms >= UNATTENDED_MS && open_ms < config->notices.prompt_wait_ms &&
-        topic_takes_orders(config_topic(config, config_topic_of_peer(config, seen->peer->name))) &&
-        !(look(sweep, arena, seen->live, &view) && view.owner_present))
+    if (asking->hook && owner_presence(sweep->ctx) == PRESENCE_AWAY)
+        session->unattended_prompt = asking->id;
+    else if (open_ms >= UNATTENDED_MS && open_ms < config->notices.prompt_wait_ms &&
+             topic_takes_orders(
+                 config_topic(config, config_topic_of_peer(config, seen->peer->name))) &&
+             !(look(sweep, arena, seen->live, &view) && view.owner_present))
         session->unattended_prompt = asking->id;
 }
 

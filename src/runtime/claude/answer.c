@@ -5,6 +5,7 @@
 #include "runtime/claude/claude.h"
 
 #include "base/clock.h"
+#include "runtime/hook.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -211,6 +212,8 @@ bool claude_answer(struct arena *arena, const struct target *target, const struc
     struct prompt prompt = {.may_lose_top = answer->kind == ANSWER_NO};
     struct keying keying = {arena,          target->live, CLAUDE_POINTER,
                             is_same_prompt, &prompt,      .err = err};
+    if (asking->hook)
+        return hook_ring(arena, target->live, asking->hook, err);
     if (!claude_find_asking(arena, target, &prompt.call, err))
         return false;
     const struct asking raw = prompt.call;

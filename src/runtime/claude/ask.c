@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/secrets.h"
 #include "runtime/dialog_text.h"
+#include "runtime/hook.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -154,18 +155,19 @@ static const char *rows_in_sight(struct arena *arena, const struct claude_dialog
  */
 static void take_text(struct arena *arena, const struct claude_dialog *dialog, struct asking *call)
 {
-    const char *own_text = call->text;
-    if (call->permit == PERMIT_EDIT && dialog->file) {
+    bool is_diff = call->permit == PERMIT_EDIT && dialog->file;
+    bool is_redrawn = is_diff || !spells_call(arena, dialog, call);
+    if (is_diff) {
         const char *file =
             shows_file(arena, dialog, call) ? first_line(arena, call->text) : dialog->file;
         call->text = claude_dialog_edit(arena, dialog, file_from(arena, call, file));
-    } else if (!spells_call(arena, dialog, call)) {
+    } else if (is_redrawn) {
         call->text = rows_in_sight(arena, dialog, call);
         call->whole &= dialog->heading && call->permit != PERMIT_EDIT && !strstr(call->text, "…");
     }
-    if (dialog->abridged && call->text != own_text && !strstr(call->text, OFF_SCREEN))
+    if (dialog->abridged && is_redrawn && !strstr(call->text, OFF_SCREEN))
         call->text = text_format(arena, "%s\n" OFF_SCREEN, call->text);
-    call->whole &= !dialog->abridged || call->text == own_text;
+    call->whole &= !dialog->abridged || !is_redrawn;
     call->unsandboxed |= call->permit == PERMIT_COMMAND && dialog->heading &&
                          strstr(dialog->heading, "(unsandboxed)");
     call->place = dialog->place;
@@ -201,9 +203,14 @@ static bool dialog_holds_work(const struct live *live, const struct transcript *
            (transcript->turn == TURN_WORKING && transcript->asked_ms <= live->status_ms);
 }
 
-bool claude_may_ask(const struct live *live, const struct transcript *transcript)
+static bool shows_prompt(const struct live *live, const struct transcript *transcript)
 {
     return live->status == LIVE_ASKING || dialog_holds_work(live, transcript);
+}
+
+bool claude_may_ask(const struct live *live, const struct transcript *transcript)
+{
+    return live->hooks.count > 0 || shows_prompt(live, transcript);
 }
 
 static bool starts_subagent(const struct asking *call)
@@ -217,8 +224,7 @@ static const char *dialog_text(struct arena *arena, struct screen_rows rows,
 {
     struct strings lines = {0};
     size_t top = menu->top;
-    while (top > 0 && !text_starts(rows.items[top - 1].text, "─") &&
-           !text_starts(rows.items[top - 1].text, "▔"))
+    while (top > 0 && !claude_is_rule(rows.items[top - 1].text))
         top--;
     for (size_t i = top; i < menu->end; i++) {
         const char *text = rows.items[i].text + strspn(rows.items[i].text, " ");
@@ -285,11 +291,53 @@ bool claude_find_asking(struct arena *arena, const struct target *target, struct
     return true;
 }
 
+/*
+ * The oldest, unless the dialogs have moved on: then the terminal has allowed a call, whose hook
+ * learns of that only when the call has ended.
+ */
+static struct asking choose_hooked(struct calls hooked, const struct asking *shown)
+{
+    bool has_moved_on = shown->place > 1 && shown->call && !shown->twin;
+    struct asking chosen = has_moved_on ? *shown : hooked.items[0];
+    LIST_EACH (prompt, hooked) {
+        if (has_moved_on && text_equal(prompt->call, shown->call))
+            chosen = *prompt;
+    }
+    chosen.contended |= hooked.count > 1 || shown->place;
+    return chosen;
+}
+
+/*
+ * A prompt has one id, whether it is read from its hook or from its dialog. A subagent's dialog may
+ * open long after its hook has begun. Twins differ only in their hooks.
+ */
+static void seal(struct arena *arena, const struct live *live, struct asking *asking)
+{
+    const char *call = asking->call;
+    int64_t since_ms = asking->since_ms;
+    if (asking->twin)
+        asking->call = text_or(asking->hook, call);
+    else if (asking->subagent)
+        asking->since_ms = 0;
+    asking_seal(arena, asking, live->process.start);
+    asking->call = call;
+    asking->since_ms = since_ms;
+}
+
 bool claude_read_asking(struct arena *arena, const struct target *target, struct asking *asking,
                         struct error *err)
 {
-    if (!claude_find_asking(arena, target, asking, err))
+    struct calls hooked;
+    if (!hooks_read(arena, target->live, &hooked, err))
         return false;
-    asking_seal(arena, asking, target->live->process.start);
+    bool has_dialog = shows_prompt(target->live, target->transcript);
+    *asking = (struct asking){0};
+    if (has_dialog && (target->view || hooked.count == 0) &&
+        !claude_find_asking(arena, target, asking, err))
+        return false;
+    if (hooked.count > 0)
+        *asking = choose_hooked(hooked, asking);
+    if (has_dialog || hooked.count > 0)
+        seal(arena, target->live, asking);
     return true;
 }

@@ -43,13 +43,9 @@ static void describe_edit(struct arena *arena, struct json input, struct asking 
                                   text_or(content, string_at(arena, input, "new_string")));
 }
 
-static struct asking describe(struct arena *arena, struct json block)
+struct asking claude_describe_call(struct arena *arena, struct json name, struct json input)
 {
-    struct json input = json_get(block, "input"), name = json_get(block, "name");
-    struct asking call = {.kind = ASKING_PERMISSION,
-                          .tool = json_text(arena, name),
-                          .whole = true,
-                          .call = string_at(arena, block, "id")};
+    struct asking call = {.kind = ASKING_PERMISSION, .tool = json_text(arena, name), .whole = true};
     if (json_is(name, "AskUserQuestion")) {
         JSON_EACH (question, json_get(input, "questions"))
             asking_add_question(arena, &call, question,
@@ -118,6 +114,16 @@ static void add_calls(struct search *search, const struct outline *line, int64_t
                      text_slice(arena, block.whole.start, block.whole.length), offset});
 }
 
+/* The id of the call that the line says a hook has allowed, if it is such a line. */
+static struct json_span allowed_by_hook(const struct outline *line)
+{
+    struct json_span attachment = outline_get(line, "attachment");
+    return span_is(span_get(attachment, "type"), "hook_permission_decision") &&
+                   span_is(span_get(attachment, "decision"), "allow")
+               ? span_get(attachment, "toolUseID")
+               : (struct json_span){0};
+}
+
 static bool note_calls(void *state, const struct outline *line, int64_t offset)
 {
     struct search *search = state;
@@ -130,6 +136,8 @@ static bool note_calls(void *state, const struct outline *line, int64_t offset)
         add_calls(search, line, offset);
     else if (span_is(type, "call-started"))
         close_call(search, outline_get(line, "toolUseId"));
+    else if (span_is(type, "attachment"))
+        close_call(search, allowed_by_hook(line));
     for (struct json_span rest = {0};
          span_is(type, "user") && next_block(line, "tool_result", &rest, &block);)
         close_call(search, outline_get(&block, "tool_use_id"));
@@ -141,13 +149,25 @@ static const char *without_suffix(struct arena *arena, const char *path)
     return text_slice(arena, path, strlen(path) - strlen(".jsonl"));
 }
 
+static struct json subagent_meta(struct arena *arena, const char *path)
+{
+    struct error missing;
+    return json_of(arena,
+                   file_read(arena, text_format(arena, "%s.meta.json", without_suffix(arena, path)),
+                             META_BYTES_MAX, NULL, &missing));
+}
+
+bool claude_subagent_is_awaited(struct arena *arena, const char *path, const char *name)
+{
+    struct json meta = subagent_meta(
+        arena, text_format(arena, "%s/subagents/%s", without_suffix(arena, path), name));
+    return json_is(json_get(meta, "requestShape"), "foreground");
+}
+
 /* Its type, and what it was started for. */
 static const char *subagent_name(struct arena *arena, const char *path)
 {
-    struct error missing;
-    struct json meta = json_of(
-        arena, file_read(arena, text_format(arena, "%s.meta.json", without_suffix(arena, path)),
-                         META_BYTES_MAX, NULL, &missing));
+    struct json meta = subagent_meta(arena, path);
     const char *type = string_at(arena, meta, "agentType"),
                *task = string_at(arena, meta, "description");
     return type && task ? text_format(arena, "%s (%s)", type, task) : type;
@@ -162,7 +182,10 @@ static bool add_open_calls(struct arena *arena, const char *path, bool subagent,
     LIST_EACH (open, search.calls) {
         if (!open->id)
             continue;
-        struct asking call = describe(arena, json_of(arena, open->block));
+        struct json block = json_of(arena, open->block);
+        struct asking call =
+            claude_describe_call(arena, json_get(block, "name"), json_get(block, "input"));
+        call.call = open->id;
         call.subagent = subagent;
         call.agent = subagent ? subagent_name(arena, path) : NULL;
         call.folder = search.folder;
@@ -202,6 +225,27 @@ bool claude_open_calls(struct arena *arena, const struct target *target, struct 
     return true;
 }
 
+static bool is_among(const char *ids, const char *id, size_t length)
+{
+    for (const char *end; ids && *ids; ids = *end ? end + 1 : end) {
+        end = strchrnul(ids, ' ');
+        if ((size_t)(end - ids) == length && memcmp(ids, id, length) == 0)
+            return true;
+    }
+    return false;
+}
+
+bool claude_is_call(const struct asking *asking, const char *id)
+{
+    return is_among(asking->call, id, strlen(id));
+}
+
+/* An id needs no escapes, so it is all that stands between the quotes. */
+static bool names_call(struct json_span id, const struct asking *asking)
+{
+    return id.length > 2 && is_among(asking->call, id.start + 1, id.length - 2);
+}
+
 struct closing_search {
     struct arena *arena;
     const struct asking *asking;
@@ -238,11 +282,13 @@ static bool note_closing(void *state, const struct outline *line, int64_t offset
     struct outline block;
     (void)offset;
     if (span_is(type, "call-started") && asking->kind == ASKING_PERMISSION &&
-        span_is(outline_get(line, "toolUseId"), asking->call))
+        names_call(outline_get(line, "toolUseId"), asking))
+        search->closure.how = CLOSING_ALLOWED;
+    if (asking->kind == ASKING_PERMISSION && names_call(allowed_by_hook(line), asking))
         search->closure.how = CLOSING_ALLOWED;
     for (struct json_span rest = {0};
          span_is(type, "user") && next_block(line, "tool_result", &rest, &block);) {
-        if (!span_is(outline_get(&block, "tool_use_id"), asking->call))
+        if (!names_call(outline_get(&block, "tool_use_id"), asking))
             continue;
         /* A later process closes the call of one that died, which is nobody's answer. */
         if (span_true(outline_get(line, "interruptedByShutdown")) ||

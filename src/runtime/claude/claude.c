@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "runtime/claude/find.h"
+#include "runtime/claude/hook.h"
 #include "runtime/jsonl.h"
 
 #include <errno.h>
@@ -161,6 +162,7 @@ const struct runtime claude_runtime = {
     .variable_fate = claude_variable_fate,
     .root_variable = claude_root_variable,
     .plan_start = plan_start,
+    .hook = &claude_hook,
     .screen = {.read = claude_read_screen,
                .holds_line = claude_holds_line,
                .submit_line = claude_submit_line},

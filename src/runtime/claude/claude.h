@@ -10,6 +10,9 @@
 bool claude_read_status(struct arena *arena, const struct live *live, enum live_status *status,
                         struct error *err);
 
+/* The same, into `status` and `status_ms`. */
+bool claude_refresh_status(struct arena *arena, struct live *live, struct error *err);
+
 /* Whether it has not changed its status at all since `live` was read. */
 bool claude_status_stands(struct arena *arena, const struct live *live);
 
@@ -47,6 +50,12 @@ bool claude_submit_line(struct arena *arena, const struct target *target, const 
                         struct error *err);
 
 /* calls.c */
+/* The prompt that a call of that tool would open, not yet sealed. */
+struct asking claude_describe_call(struct arena *arena, struct json name, struct json input);
+/* A hook's prompt has in `call` the id of each that it may be about, with spaces between. */
+bool claude_is_call(const struct asking *asking, const char *id);
+/* Whether the session is known to wait for the subagent whose transcript has that name. */
+bool claude_subagent_is_awaited(struct arena *arena, const char *path, const char *name);
 /* Those of the session and of its subagents that have neither begun nor ended, by its word. */
 bool claude_open_calls(struct arena *arena, const struct target *target, struct calls *calls,
                        struct error *err);
@@ -67,6 +76,8 @@ struct claude_dialog {
     const char *question; /* the same, squeezed */
     int columns;
 };
+/* Whether the row is one of the solid rules that frame a dialog or the composer. */
+bool claude_is_rule(const char *row);
 struct claude_dialog claude_dialog_parse(struct arena *arena, struct screen_rows rows,
                                          const struct menu *menu);
 bool claude_dialog_is_edit(const struct claude_dialog *dialog);

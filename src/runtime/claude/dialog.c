@@ -16,7 +16,7 @@
 #define INDENT "   "
 #define DIGITS "0123456789"
 
-static bool is_edge(const char *row)
+bool claude_is_rule(const char *row)
 {
     return text_starts(row, "─") || text_starts(row, "▔");
 }
@@ -25,7 +25,7 @@ static bool is_edge(const char *row)
 static size_t rule_above(struct screen_rows rows, size_t below)
 {
     for (size_t i = below; i-- > 0;) {
-        if (text_starts(rows.items[i].text, DASH) || is_edge(rows.items[i].text))
+        if (text_starts(rows.items[i].text, DASH) || claude_is_rule(rows.items[i].text))
             return i;
     }
     return rows.count;

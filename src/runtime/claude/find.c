@@ -372,25 +372,32 @@ bool claude_find_live(struct arena *arena, const struct live_query *query, struc
     return ok;
 }
 
-bool claude_read_status(struct arena *arena, const struct live *live, enum live_status *status,
-                        struct error *err)
+bool claude_refresh_status(struct arena *arena, struct live *live, struct error *err)
 {
     struct json file;
     if (!read_session_file(arena, live->marker, true, &file, err))
         return false;
-    *status = status_of(file);
+    live->status = status_of(file);
+    live->status_ms = json_int(json_get(file, "statusUpdatedAt"), 0);
     return (json_is(json_get(file, "sessionId"), live->session_id) && !is_parked(file)) ||
            fail(err, EX_REFUSED, "it has moved on to another conversation");
 }
 
+bool claude_read_status(struct arena *arena, const struct live *live, enum live_status *status,
+                        struct error *err)
+{
+    struct live now = *live;
+    bool holds = claude_refresh_status(arena, &now, err);
+    *status = now.status;
+    return holds;
+}
+
 bool claude_status_stands(struct arena *arena, const struct live *live)
 {
-    struct json file;
+    struct live now = *live;
     struct error unread;
-    return read_session_file(arena, live->marker, true, &file, &unread) &&
-           json_is(json_get(file, "sessionId"), live->session_id) && !is_parked(file) &&
-           status_of(file) == live->status &&
-           json_int(json_get(file, "statusUpdatedAt"), 0) == live->status_ms;
+    return claude_refresh_status(arena, &now, &unread) && now.status == live->status &&
+           now.status_ms == live->status_ms;
 }
 
 const char *claude_marker_of(struct arena *arena, const char *root, int64_t pid)

@@ -458,6 +458,8 @@ static void read_model_command(struct reader *reader, struct json_span text)
 static bool read_local_command(struct reader *reader, struct json_span text)
 {
     read_model_command(reader, text);
+    if (span_starts(text, "<command-name>/reload-plugins<"))
+        reader->transcript->reloaded_ms = reader->transcript->line_ms;
     /* With no name given, it has the model make one. */
     if (span_starts(text, "<command-name>/rename<") &&
         span_holds(text, "<command-args></command-args>"))

@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/json.h"
+#include "runtime/claude/hook.h"
 #include "runtime/typing.h"
 
 #include <string.h>
@@ -22,7 +23,7 @@ enum { COMPOSER_INDENT = 2 };
 static size_t rule_above(struct screen_rows rows, size_t below)
 {
     for (size_t i = below; i-- > 0;) {
-        if (text_starts(rows.items[i].text, "─") || text_starts(rows.items[i].text, "▔"))
+        if (claude_is_rule(rows.items[i].text))
             return i;
     }
     return below;
