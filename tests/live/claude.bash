@@ -44,7 +44,7 @@ trust() {
 }
 
 start_claude() {
-    PANE=$(open_pane "$PROJECT" "${CLAUDE_ENV[@]}" "$CLAUDE" --permission-mode manual \
+    PANE=$(open_pane "$PROJECT" "${CLAUDE_ENV[@]}" "$CLAUDE" --permission-mode default \
         --allowedTools 'Bash(python3:*)' "${@:2}" -- "$1")
     PID=$(tmux display -p -t "$PANE" '#{pane_pid}')
     await_session

@@ -27,7 +27,8 @@ answer() {
 
 heard() { wait_until says "$1" last_request '.messages[-2:] | tojson'; }
 
-mode_is_manual() { rests && shows_text "$PANE" 'manual mode on'; }
+# Older versions name every mode but that one.
+mode_is_manual() { rests && refute says '(accept edits|plan mode|auto mode|bypass permissions) on' screen "$PANE"; }
 
 # bats test_tags=main-loop
 @test "commands: once, twice in a row, denied with a reason, long, and a subagent's" {

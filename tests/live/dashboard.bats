@@ -251,3 +251,16 @@ stall_goal() {
     tick 11m
     wait_until shows '1 thing needs you' '#needs h2'
 }
+
+@test "what rouse cannot do shows once for the sessions that share it, and as text" {
+    start_agent docs hello
+    tick
+    open_dashboard
+    is true js 'document.querySelector("#cannot-card").hidden'
+    start_outside_tmux api hello '--<b>x'
+    start_outside_tmux web hello
+    tick
+    wait_until shows 'api, web: it runs outside tmux' '#cannot'
+    says 'unknown flag --<b>x' text_of '#cannot'
+    is 2 js 'document.querySelectorAll("#cannot li").length'
+}

@@ -15,8 +15,8 @@ load live
 }
 
 # bats test_tags=main-loop
-@test "the clients are the pinned versions" {
-    says '^2\.1\.358 ' bare "${CLIENT_ENV[@]}" "$CLAUDE" --version
-    says ' 0\.177\.3$' bare "${CLIENT_ENV[@]}" "$CODEX_NEW" --version
-    says ' 0\.144\.1$' bare "${CLIENT_ENV[@]}" "$CODEX_OLD" --version
+@test "the clients are the pinned versions, or those that were asked for" {
+    says "^${CLAUDE_VERSION:-2.1.358} " bare "${CLIENT_ENV[@]}" "$CLAUDE" --version
+    says " ${CODEX_VERSION:-0.177.3}$" bare "${CLIENT_ENV[@]}" "$CODEX_NEW" --version
+    says " ${CODEX_OLD_VERSION:-0.144.1}$" bare "${CLIENT_ENV[@]}" "$CODEX_OLD" --version
 }

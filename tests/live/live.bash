@@ -2,7 +2,7 @@
 # Each file runs under tests/live/isolate, so any port is free. A file with its own setup calls
 # live_setup first.
 #
-#   $CLAUDE $CODEX_NEW $CODEX_OLD $OPENCODE $OPENCODE_2   the pinned clients
+#   $CLAUDE $CODEX_NEW $CODEX_OLD $OPENCODE $OPENCODE_2   the pinned clients, or those asked for
 #   "${CLIENT_ENV[@]}"              variables that every client needs: open_pane DIR "${CLIENT_ENV[@]}" ...
 #   start_anthropic                 the mock at $ANTHROPIC_URL/TAG; requests in $MOCK/TAG.jsonl
 #   start_openai                    the mock at $OPENAI_URL/s/NAME/v1; requests in $MOCK/NAME/requests.jsonl
@@ -18,11 +18,11 @@
 source "${BASH_SOURCE[0]%/*}/../support/rouse.bash"
 
 CLIENTS=${CLIENTS:-$REPO/build/clients}
-CLAUDE=$CLIENTS/claude/node_modules/.bin/claude
-CODEX_NEW=$CLIENTS/codex-new/node_modules/.bin/codex
-CODEX_OLD=$CLIENTS/codex-old/node_modules/.bin/codex
-OPENCODE=$CLIENTS/opencode/node_modules/.bin/opencode
-OPENCODE_2=$CLIENTS/opencode-2/node_modules/.bin/opencode
+CLAUDE=$CLIENTS/claude${CLAUDE_VERSION:+@$CLAUDE_VERSION}/node_modules/.bin/claude
+CODEX_NEW=$CLIENTS/codex-new${CODEX_VERSION:+@$CODEX_VERSION}/node_modules/.bin/codex
+CODEX_OLD=$CLIENTS/codex-old${CODEX_OLD_VERSION:+@$CODEX_OLD_VERSION}/node_modules/.bin/codex
+OPENCODE=$CLIENTS/opencode${OPENCODE_VERSION:+@$OPENCODE_VERSION}/node_modules/.bin/opencode
+OPENCODE_2=$CLIENTS/opencode-2${OPENCODE_2_VERSION:+@$OPENCODE_2_VERSION}/node_modules/.bin/opencode
 CHAT_URL=http://127.0.0.1:18090
 ANTHROPIC_URL=http://127.0.0.1:8787
 OPENAI_URL=http://127.0.0.1:18080

@@ -137,7 +137,7 @@ edit_session_file() {
 @test "outside tmux, a session with a dialog open gets no message" {
     start_outside_tmux api 'work @@7d:200000'
     tick 0s 200190s
-    held api dialog
+    held api unreachable
 }
 
 @test "nor is its turn interrupted, as its socket takes no keys" {

@@ -112,6 +112,7 @@ function entryBadge(entry) {
   if (why === 'progressed') return badge('good', 'went on by itself');
   if (why === 'operator-stop' || why === 'declined') return badge('plain', 'stopped by you');
   if (status === 'invalidated') return badge('plain', 'dropped');
+  if (status === 'queued' && !entry.expectedMs) return badge('bad', 'needs you');
   if (status === 'queued' && entry.dueMs > clock.now()) return badge('warn', ['due ', countdown(entry.dueMs)]);
   if (entry.heldBy) return badge('warn', `held: ${entry.heldBy}`);
   return badge({ resumed: 'good', 'gave-up': 'bad' }[status] ?? 'plain', status.replace('-', ' '));
@@ -145,6 +146,25 @@ function showStops({ stops, toMs }) {
   list('stops', rows, 'No stop was seen in the last 24 hours.', Math.max(open, ROWS_BEFORE_FOLD));
 }
 
+// Each gap once, with all the sessions that share it and lack the same acts.
+function showCannot({ sessions }) {
+  const gaps = new Map();
+  for (const session of sessions) {
+    for (const { why, hint } of session.cannot ?? []) {
+      const acts = session.cannot.filter((it) => it.why === why).map((it) => it.act).join(', ');
+      const key = `${acts} ${why}`;
+      if (!gaps.has(key)) gaps.set(key, { acts, why, hint, sessions: new Set() });
+      gaps.get(key).sessions.add(session);
+    }
+  }
+  const rows = [...gaps].map(([key, gap]) => row(key,
+    [el('b', [...gap.sessions].map(nameOf).join(', ')), `: ${gap.why}`],
+    badge('warn', `cannot ${gap.acts}`),
+    el('p.quiet', sentence(gap.hint))));
+  document.getElementById('cannot-card').hidden = !rows.length;
+  list('cannot', rows, '');
+}
+
 function showWork({ work = [] }) {
   const rows = work.map((it) => row(it.sessionId, [...named(it), ` ${it.text}`],
     it.finishedMs && badge('plain', localTime(it.finishedMs)),
@@ -165,7 +185,7 @@ function showDeliveries({ deliveries }) {
 }
 
 function clearAll() {
-  for (const id of ['host', 'zone', 'condition', 'needs', 'timeline', 'notices', 'queue', 'work', 'stops', 'deliveries']) show(id);
+  for (const id of ['host', 'zone', 'condition', 'needs', 'timeline', 'notices', 'queue', 'work', 'cannot', 'stops', 'deliveries']) show(id);
   document.title = 'rouse';
 }
 
@@ -186,6 +206,7 @@ function showState(views, problem, note) {
   showNotices(views.snapshot);
   showQueue(views.queue);
   showWork(views.summary);
+  showCannot(views.snapshot);
   showStops(views.summary);
   showDeliveries(views.summary);
 }
