@@ -319,10 +319,18 @@ static struct gaps gaps_in_pane(struct arena *arena, const struct target *target
 
 struct gaps claude_find_gaps(struct arena *arena, const struct target *target)
 {
-    if (!target->live->pane.socket)
-        return gaps_outside_tmux(arena, target);
-    return claude_uses_screen_reader(arena, target) ? gaps_with_screen_reader(arena, target)
-                                                    : gaps_in_pane(arena, target);
+    bool in_tmux = target->live->pane.socket != NULL;
+    struct gaps gaps = !in_tmux ? gaps_outside_tmux(arena, target)
+                       : claude_uses_screen_reader(arena, target)
+                           ? gaps_with_screen_reader(arena, target)
+                           : gaps_in_pane(arena, target);
+    if (!gaps.answer.kind)
+        return gaps;
+    /* The hook needs neither a screen nor keys. */
+    struct gap hook = claude_hook_gap(arena, target);
+    if (!hook.kind || !in_tmux)
+        gaps.answer = hook;
+    return gaps;
 }
 
 bool claude_choose_route(struct arena *arena, const struct target *target, enum input input,
