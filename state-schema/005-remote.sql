@@ -35,3 +35,6 @@ ALTER TABLE offers ADD unquoted_note TEXT;
 UPDATE offers SET unquoted_note = note WHERE NOT quoted;
 ALTER TABLE buttons ADD target TEXT;
 ALTER TABLE chat_orders ADD reply TEXT NOT NULL DEFAULT '{}';
+
+-- See src/chat/listener.h.
+ALTER TABLE listeners ADD menu TEXT;

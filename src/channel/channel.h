@@ -68,6 +68,9 @@ struct channel {
     struct send_outcome (*write_mark)(struct arena *, const struct topic *, const char *mark,
                                       int64_t timeout_ms);
 
+    /* Optional: lists the slash commands in the menu of the topic's chat. */
+    struct send_outcome (*set_menu)(struct arena *, const struct topic *, int64_t timeout_ms);
+
     /* Optional: shows a line to whoever tapped, if the service still allows it. */
     void (*acknowledge)(struct arena *, const struct topic *, const char *tap_id, const char *text,
                         int64_t timeout_ms);

@@ -7,19 +7,13 @@ static const char *const trouble_names[] = {"",        "refused", "webhook", "ri
                                             "failing", "claimed", NULL};
 
 static const struct field fields[] = {
-    FIELD(struct listener, source),
-    FIELD(struct listener, topic),
-    FIELD(struct listener, cursor),
-    FIELD(struct listener, polled_ms),
-    FIELD(struct listener, steady_ms),
-    FIELD(struct listener, probed_ms),
-    FIELD(struct listener, rival_ms),
-    FIELD(struct listener, due_ms),
-    FIELD(struct listener, failing_ms),
-    FIELD(struct listener, lapsed_ms),
-    FIELD(struct listener, ignored),
-    FIELD(struct listener, ignored_ms),
-    ENUM_FIELD(struct listener, trouble, trouble_names),
+    FIELD(struct listener, source),     FIELD(struct listener, topic),
+    FIELD(struct listener, cursor),     FIELD(struct listener, menu),
+    FIELD(struct listener, polled_ms),  FIELD(struct listener, steady_ms),
+    FIELD(struct listener, probed_ms),  FIELD(struct listener, rival_ms),
+    FIELD(struct listener, due_ms),     FIELD(struct listener, failing_ms),
+    FIELD(struct listener, lapsed_ms),  FIELD(struct listener, ignored),
+    FIELD(struct listener, ignored_ms), ENUM_FIELD(struct listener, trouble, trouble_names),
 };
 const struct table listener_table = {"listeners", SHAPE(struct listener, fields)};
 

@@ -24,11 +24,12 @@ struct listener {
     const char *source;
     const char *topic; /* the first that is read through it, after which its fault is named */
     const char *cursor;
-    int64_t polled_ms;  /* the last answer, to within a minute */
-    int64_t steady_ms;  /* the last update, if no tap can have expired since; else 0 */
-    int64_t probed_ms;  /* the last look for another reader */
-    int64_t rival_ms;   /* the last sign of one */
-    int64_t due_ms;     /* the end of a wait after a refusal */
+    const char *menu;  /* the commands that its chats were last given, and which chats those were */
+    int64_t polled_ms; /* the last answer, to within a minute */
+    int64_t steady_ms; /* the last update, if no tap can have expired since; else 0 */
+    int64_t probed_ms; /* the last look for another reader */
+    int64_t rival_ms;  /* the last sign of one */
+    int64_t due_ms;    /* the end of a wait after a refusal */
     int64_t failing_ms; /* since when every poll has failed, or 0 */
     int64_t lapsed_ms;  /* the last poll that came so long after the one before that a tap could
                            expire */

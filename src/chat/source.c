@@ -130,11 +130,39 @@ void source_keep_own_taps(const struct context *ctx, struct source *source)
     batch->count = kept;
 }
 
+/* So it follows a new release, and a chat that was paired by hand. It is tried again at each probe.
+ */
+static void keep_menus(const struct context *ctx, struct source *source, int64_t deadline)
+{
+    struct strings chats = {0};
+    struct topics menus = {0};
+    LIST_EACH (topic, source->topics) {
+        if (strings_contain(chats, topic->chat_id))
+            continue;
+        LIST_ADD(ctx->arena, &chats, topic->chat_id);
+        LIST_ADD(ctx->arena, &menus, *topic);
+    }
+    const char *wanted = text_format(ctx->arena, "%s\n%s", strings_join(ctx->arena, chats, " "),
+                                     slash_help(ctx->arena));
+    bool is_set = true;
+    if (text_equal(source->listener.menu, wanted))
+        return;
+    LIST_EACH (topic, menus)
+        is_set &=
+            source->channel->set_menu(ctx->arena, topic, deadline_left(deadline) + 1).result ==
+            SEND_OK;
+    if (is_set)
+        source->listener.menu = wanted;
+}
+
 /* With no new cursor nothing is confirmed, so the rest stays for whoever's it turns out to be. */
 void source_apply_claim(const struct context *ctx, struct source *source, int64_t deadline)
 {
     struct batch *batch = &source->fetched.batch;
     source->claim = claim_for(ctx, source, deadline);
+    bool is_served = source->probes && source->fetched.outcome.result == SEND_OK;
+    if (source->claim == CLAIM_OURS && is_served && source->channel->set_menu)
+        keep_menus(ctx, source, deadline);
     if (source->claim == CLAIM_OURS)
         return;
     source_keep_own_taps(ctx, source);

@@ -21,6 +21,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#define MENU_TIMEOUT_MS (10 * SECOND_MS)
+
 enum { WAIT_MAX_SECONDS = 3600, CODE_MAX_BYTES = 64 };
 
 static bool run_flush(struct context *ctx, const struct arguments *args, struct error *err)
@@ -226,7 +228,8 @@ static bool run_await_start(struct context *ctx, const struct arguments *args, s
     if (!ok)
         return false;
     bot.chat_id = text_or(bot.chat_id, text_format(ctx->arena, "%lld", (long long)start.chat));
-    telegram_set_menu(ctx->arena, &bot);
+    /* The commands work without it, and a later tick sets it too. */
+    channel_of(bot.type)->set_menu(ctx->arena, &bot, MENU_TIMEOUT_MS);
     print_sender(ctx->arena, &start);
     return true;
 }

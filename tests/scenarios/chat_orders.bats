@@ -50,7 +50,8 @@ orders() {
 @test "a command from the menu, with no argument, means no session" {
     rouse arm
     start_agent api 'work @@401'
-    for command in /wake /stop /say '/say api' '/pause api'; do says '^Write it as' orders "$command"; done
+    for command in /wake /stop; do says '^Which session' orders "$command"; done
+    for command in /say '/say api' '/pause api'; do says '^Write it as' orders "$command"; done
     untouched
     is 0 logged paused
 }
@@ -151,7 +152,7 @@ stopped_and_queued() {
     rouse arm
     start_agent api 'work @@call'
     tick 0s 20s 121m
-    taps "$(newest_post)" Interrupt
+    taps "$(newest_post)" 'Interrupt and carry on'
     tick 20s 20s
     wait_until is 1 wakes
 }

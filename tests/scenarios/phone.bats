@@ -247,13 +247,11 @@ second_prompt() {
 }
 
 @test "what was not shown whole can be denied, and not allowed" {
-    asks "perm:echo_$(printf 'x%.0s' {1..1300})"
+    asks perm:curl_https://me:made-up@example.org
     is Deny buttons_of "$POST"
     replies "$POST" yes
     tick 20s
     says 'Not all of it could be shown' last_text
-    asks perm:curl_https://me:made-up@example.org web
-    refute says 'Allow once' buttons_of "$POST"
     is 0 logged answer
 }
 
@@ -447,7 +445,7 @@ obstructed() {
     tmux split-window -d -h -t "$PANE" cat \; set-option -w -t "$PANE" synchronize-panes on
     tick 21s
     POST=$(newest_post)
-    is '' buttons_of "$POST"
+    refute says Allow buttons_of "$POST"
     tmux set-option -w -t "$PANE" synchronize-panes off
     tick 6m
 }

@@ -299,7 +299,8 @@ const char *telegram_bot_name(struct arena *arena, const struct topic *topic, st
     return name;
 }
 
-void telegram_set_menu(struct arena *arena, const struct topic *topic)
+static struct send_outcome set_menu(struct arena *arena, const struct topic *topic,
+                                    int64_t timeout_ms)
 {
     struct json_writer json = {0};
     json_open_object(&json, NULL);
@@ -312,7 +313,8 @@ void telegram_set_menu(struct arena *arena, const struct topic *topic)
     put_chat(&json, topic->chat_id);
     json_close_object(&json);
     json_close_object(&json);
-    telegram_call(arena, topic, "setMyCommands", json_finish(arena, &json), SETUP_TIMEOUT_MS);
+    return telegram_call(arena, topic, "setMyCommands", json_finish(arena, &json), timeout_ms)
+        .outcome;
 }
 
 /* A character is never more UTF-16 units than it is bytes, so this limit holds in either. */
@@ -325,5 +327,6 @@ const struct channel telegram_channel = {
     .fetch = fetch_updates,
     .read_mark = read_mark,
     .write_mark = write_mark,
+    .set_menu = set_menu,
     .acknowledge = acknowledge_tap,
 };
