@@ -89,7 +89,9 @@ struct lives {
     struct live *items;
     size_t count;
     struct pids daemons; /* the client's own, which no kill may reach even when they hold nothing */
-    bool handover;       /* a daemon is being replaced, and its sessions may be on their way over */
+    struct pids
+        starting;   /* whose files show that they have begun, and not got as far as a session */
+    bool handover;  /* a daemon is being replaced, and its sessions may be on their way over */
     int64_t lag_ms; /* a process may work in a session this long before it is seen to hold it */
     struct {
         struct unplaced *items;

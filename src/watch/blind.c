@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "store/fault.h"
+#include "watch/dialogs.h"
 #include "words/blind.h"
 
 #define PATIENCE_MS (10 * MINUTE_MS)
@@ -126,9 +127,9 @@ static void consider_client(struct search *it, const struct sessionless *client)
     bool is_due = ctx->now - process_started_ms(client->process.id) >= PATIENCE_MS;
     if (client->use == USE_OTHER || !is_due || is_told_of_root(it, client->root) ||
         is_told_as_unseen(it, client) || !should_have_session(it, client) ||
-        sessionless_is_at_dialog(ctx, client))
+        dialog_is_told(ctx, client))
         return;
-    if (!was_found_blind(it, client) && sessionless_may_show_dialog(ctx, client))
+    if (!was_found_blind(it, client) && dialog_may_show(it->sweep, client))
         return;
     bool in_config = census_account(it->sweep->census, client->runtime, client->root) != NULL;
     note_blind(it, (struct blind_client){in_config ? BLIND_NO_SESSION : BLIND_OTHER_ROOT,

@@ -1,7 +1,6 @@
 /*
  * Clients that run on a terminal or as a job in a watched folder, and hold no conversation that
- * rouse knows. One that a dialog holds at its start is like that, and is told as a FAULT_DIALOG.
- * For the rest, see watch/blind.h.
+ * rouse knows. watch/dialogs.h and watch/blind.h say which of them are told.
  */
 #pragma once
 
@@ -27,14 +26,6 @@ struct sessionless_list {
  */
 struct sessionless_list sessionless_find(struct sweep *sweep);
 
-/* Whether it has been told as waiting at a dialog. */
-bool sessionless_is_at_dialog(const struct context *ctx, const struct sessionless *client);
-
-/* Whether it shows one now, or that cannot be told. It may commit, and run tmux. */
-bool sessionless_may_show_dialog(const struct context *ctx, const struct sessionless *client);
-
-/*
- * After the visits. It searches on each walk and when a dialog falls due, and may then commit and
- * run tmux, as it does while one that has been told stays open. It presses no key.
- */
-void sessionless_follow(struct sweep *sweep);
+/* Whether that one process is such a client. */
+bool sessionless_describe(const struct sweep *sweep, const struct process_info *process,
+                          struct sessionless *client);

@@ -9,9 +9,10 @@
 #include "store/fault.h"
 #include "store/state.h"
 #include "watch/aside.h"
+#include "watch/blind.h"
+#include "watch/dialogs.h"
 #include "watch/disks.h"
 #include "watch/restarts.h"
-#include "watch/sessionless.h"
 #include "watch/visit.h"
 
 #include <stdlib.h>
@@ -351,6 +352,19 @@ static int64_t next_walk_from(const struct sweep *sweep, struct change_query que
     return query.since_ms > sweep->real_ms - DAY_MS ? query.since_ms : sweep->real_ms - DAY_MS;
 }
 
+/* The search lists every process, so it is made only on a walk and when a dialog may be due. */
+static void follow_sessionless(struct sweep *sweep)
+{
+    dialogs_review(sweep);
+    sweep->next.dialog_due_ms = sweep->last.dialog_due_ms;
+    if (!sweep->walking && sweep->ctx->now < sweep->last.dialog_due_ms)
+        return;
+    struct sessionless_list clients = sessionless_find(sweep);
+    sweep->next.dialog_due_ms = dialogs_find(sweep, clients);
+    if (sweep->walking)
+        blind_follow(sweep, clients);
+}
+
 bool watch_sweep(const struct context *ctx, struct error *err)
 {
     struct arena *arena = ctx->arena;
@@ -383,7 +397,7 @@ bool watch_sweep(const struct context *ctx, struct error *err)
     }
     runs_follow(ctx);
     peers_tell_apart(ctx);
-    sessionless_follow(&sweep);
+    follow_sessionless(&sweep);
     sweep.next.restarts_to_recover = false;
     sweep.next.swept_real_ms = real;
     if (!candidates.incomplete)

@@ -14,10 +14,13 @@ const char *dialog_peer(const struct context *ctx, const struct fault *fault)
 static const char *headline(const struct context *ctx, const struct fault *fault)
 {
     struct process process;
-    const char *program = text_or(process_from_label(fault->id.about, &process), "a client");
+    const char *name = text_or(process_from_label(fault->id.about, &process), ""), *program = name;
+    for (int id = 0; id < RUNTIME_COUNT; id++)
+        program = strstr(name, runtime_names[id]) ? runtime_names[id] : program;
     const char *place = text_or(dialog_peer(ctx, fault), text_or(fault->folder, "its folder"));
-    return text_one_line(ctx->arena, text_format(ctx->arena, "%.*s in %s is waiting at a dialog",
-                                                 (int)strcspn(program, "."), program, place));
+    return text_one_line(ctx->arena,
+                         text_format(ctx->arena, "%s in %s %s waiting at a dialog", program, place,
+                                     *fault->message ? "is" : "seems to be"));
 }
 
 const char *dialog_words(const struct context *ctx, const struct fault *fault)
@@ -32,10 +35,12 @@ struct advice dialog_advice(const struct context *ctx, const struct fault *fault
     struct process process;
     struct pane pane;
     struct error gone;
-    return process_from_label(fault->id.about, &process) && process_exists(process) &&
-                   pane_of_process(ctx->arena, process.pid, &pane, &gone) && pane.socket
+    if (!process_from_label(fault->id.about, &process) || !process_exists(process))
+        return advise("To check:", "rouse status");
+    return *fault->message && pane_of_process(ctx->arena, process.pid, &pane, &gone) && pane.socket
                ? advise("To see it:", pane_show_command(ctx->arena, &pane))
-               : advise("To check:", "rouse status");
+               : advise("To find its terminal:",
+                        text_format(ctx->arena, "ps -p %lld", (long long)process.pid));
 }
 
 struct note note_of_dialog(const struct context *ctx, const struct fault *fault)

@@ -37,6 +37,16 @@ start_held() {
     is 0 needed length
 }
 
+@test "outside tmux its files tell of one" {
+    echo '{"hasCompletedOnboarding": true}' >"$HOME/.claude.json"
+    PANE=$(open_pane "$PROJECT" -u TMUX -u TMUX_PANE "${CLAUDE_ENV[@]}" "$CLAUDE")
+    wait_until shows_text "$PANE" 'I trust this folder'
+    wait_until compgen -G "$ROOT/sessions/*.key"
+    tick 0s 5m 10m
+    is '[true]' inbox 'map(.loud)'
+    says 'seems to be waiting at a dialog' inbox first.text
+}
+
 @test "a dialog in mid-turn is told as soon as a prompt, and the model picker after a turn is not" {
     start_claude hello
     wait_until shows_text "$PANE" 'Mock reply'

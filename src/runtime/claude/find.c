@@ -333,6 +333,16 @@ static void add_clients_without_file(struct survey *survey)
     }
 }
 
+/* A client makes its key at once, and its session file only after the dialogs of its start. */
+static void add_starting(struct survey *survey)
+{
+    LIST_EACH (key, survey->keys) {
+        long long pid = strtoll(*key, NULL, 10);
+        if (!file_exists(claude_marker_of(survey->arena, survey->query->root, pid)))
+            LIST_ADD(survey->arena, &survey->lives->starting, pid);
+    }
+}
+
 /* A step that succeeds may write to its error too, so each gets another than the caller's. */
 static bool pass_on(const struct error *problem, struct error *err)
 {
@@ -369,6 +379,7 @@ bool claude_find_live(struct arena *arena, const struct live_query *query, struc
             ok = pass_on(&problem, err);
     }
     add_clients_without_file(&survey);
+    add_starting(&survey);
     return ok;
 }
 
