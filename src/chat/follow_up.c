@@ -54,7 +54,7 @@ static void attend_until(struct follow_up *follow_up, int64_t deadline)
 /* A tick that met the step's lock has skipped that step, so its work is looked for once more. */
 static void collect(struct follow_up *follow_up, struct follow_step *step)
 {
-    if (!errand_is_back(&step->errand))
+    if (!background_collect(&step->background))
         return;
     backoff_lengthen(&step->backoff, deadline_in(0));
     attend_until(follow_up, step->backoff.until + SECOND_MS);
@@ -62,8 +62,9 @@ static void collect(struct follow_up *follow_up, struct follow_step *step)
 
 static void start(struct follow_up *follow_up, struct follow_step *step)
 {
-    if (!step->errand.is_out && !deadline_left(step->backoff.until) && !lock_is_taken(step->lock))
-        errand_send(&step->errand, run_step, &step->child, follow_up->bell);
+    if (!step->background.is_running && !deadline_left(step->backoff.until) &&
+        !lock_is_taken(step->lock))
+        background_start(&step->background, run_step, &step->child, follow_up->bell);
 }
 
 static bool is_unsettled(const struct context *ctx)
@@ -82,8 +83,8 @@ void follow_up_advance(const struct context *ctx, struct follow_up *follow_up)
     collect(follow_up, tell);
     int64_t newest = db_int(ctx->db, SQL("SELECT max(id) FROM chat_orders"));
     bool is_ordered = chat_order_next(ctx) != NULL;
-    /* A step that is out may have begun before this order, and so must not lengthen its wait. */
-    if (newest != follow_up->newest_order && !act->errand.is_out) {
+    /* A step that runs may have begun before this order, and so must not lengthen its wait. */
+    if (newest != follow_up->newest_order && !act->background.is_running) {
         follow_up->newest_order = newest;
         act->backoff = tell->backoff = (struct backoff){0};
         attend_until(follow_up, deadline_in(ATTENTION_MS));
@@ -93,7 +94,7 @@ void follow_up_advance(const struct context *ctx, struct follow_up *follow_up)
     if (deadline_left(follow_up->attentive_until)) {
         if (is_ordered || is_unsettled(ctx))
             start(follow_up, act);
-        bool may_tell = !act->errand.is_out && !tell->errand.is_out;
+        bool may_tell = !act->background.is_running && !tell->background.is_running;
         if (may_tell && !follow_up->has_news(ctx))
             tell->backoff = (struct backoff){0};
         else if (may_tell && !lock_is_taken(act->lock))
@@ -102,25 +103,25 @@ void follow_up_advance(const struct context *ctx, struct follow_up *follow_up)
     arena_rewind(ctx->arena, mark);
 }
 
-static bool has_step_out(const struct follow_up *follow_up)
+static bool has_step_running(const struct follow_up *follow_up)
 {
-    return follow_up->act.errand.is_out || follow_up->tell.errand.is_out;
+    return follow_up->act.background.is_running || follow_up->tell.background.is_running;
 }
 
 bool follow_up_is_busy(const struct follow_up *follow_up)
 {
-    return has_step_out(follow_up) || deadline_left(follow_up->attentive_until) > 0;
+    return has_step_running(follow_up) || deadline_left(follow_up->attentive_until) > 0;
 }
 
 bool follow_up_finish(struct context *ctx, struct follow_up *follow_up, struct error *err)
 {
     bool ok = true;
-    while (ok && has_step_out(follow_up)) {
+    while (ok && has_step_running(follow_up)) {
         bell_await(follow_up->bell, SECOND_MS);
         ok = clock_now(&ctx->now, err);
         follow_up_advance(ctx, follow_up);
     }
-    errand_await(&follow_up->act.errand);
-    errand_await(&follow_up->tell.errand);
+    background_await(&follow_up->act.background);
+    background_await(&follow_up->tell.background);
     return ok && db_ok(ctx->db, err);
 }

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "base/errand.h"
+#include "base/background.h"
 #include "chat/backoff.h"
 #include "host/child.h"
 #include "session/context.h"
@@ -13,7 +13,7 @@
 struct follow_step {
     const char *lock;
     struct child child;
-    struct errand errand;
+    struct background background;
     struct backoff backoff;
 };
 

@@ -17,7 +17,7 @@ static bool poll_round(const struct context *ctx, struct sources *sources, int64
     LIST_EACH (source, *sources)
         source_fetch(ctx, source, 0, deadline_left(deadline), -1);
     LIST_EACH (source, *sources) {
-        errand_await(&source->errand);
+        background_await(&source->background);
         source_apply_claim(ctx, source, deadline + CLAIM_MS);
     }
     LIST_EACH (source, *sources)

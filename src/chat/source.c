@@ -104,7 +104,7 @@ void source_fetch(const struct context *ctx, struct source *source, int64_t hold
     source->fetch.hold_ms = later_of(hold_ms, probe_waits ? PROBE_HOLD_MS : 0);
     source->fetch.timeout_ms = hold_ms + timeout_ms;
     arena_free(&source->arena);
-    errand_send(&source->errand, fetch, source, bell);
+    background_start(&source->background, fetch, source, bell);
 }
 
 /* A tap on a button of its own can be for nobody else, so that alone needs no look at the claim. */

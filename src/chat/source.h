@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "base/errand.h"
+#include "base/background.h"
 #include "chat/claim.h"
 #include "chat/listener.h"
 
@@ -16,8 +16,8 @@ struct source {
     struct topics topics; /* those that are read through it */
     struct listener listener;
     struct fetch fetch;
-    struct errand errand;   /* the fetch */
-    struct fetched fetched; /* lives in the source's arena, until the next fetch */
+    struct background background; /* the fetch */
+    struct fetched fetched;       /* lives in the source's arena, until the next fetch */
     struct {
         struct receipt *items;
         size_t count;
@@ -43,20 +43,20 @@ struct source *source_for(const struct context *ctx, struct sources *sources,
 bool source_is_due(const struct context *ctx, const struct source *source);
 
 /*
- * Sends its errand. With hold_ms, the service may wait that much longer for something to come.
- * `bell` is as for errand_send.
+ * Starts its fetch. With hold_ms, the service may wait that much longer for something to come.
+ * `bell` is as for background_start.
  */
 void source_fetch(const struct context *ctx, struct source *source, int64_t hold_ms,
                   int64_t timeout_ms, int bell);
 
-/* Once that is back, and with no transaction open: drops what is another machine's to take. */
+/* Once that has ended, and with no transaction open: drops what is another machine's to take. */
 void source_apply_claim(const struct context *ctx, struct source *source, int64_t deadline);
 void source_keep_own_taps(const struct context *ctx, struct source *source);
 
 /* The orders and the cursor that passes them are one transaction, which the caller commits. */
 void source_store(const struct context *ctx, struct source *source);
 
-/* After that commit. The next fetch may be out meanwhile. */
+/* After that commit. The next fetch may run meanwhile. */
 void source_give_receipts(const struct context *ctx, struct source *source, int64_t deadline);
 
 /* A sentence on the listener's trouble; NULL if it has none. */

@@ -42,7 +42,7 @@ static void drop_vigils(struct waiter *waiter)
         http_line_cut((*vigil)->source.fetch.line);
     LIST_EACH (vigil, waiter->vigils) {
         struct source *source = &(*vigil)->source;
-        errand_await(&source->errand);
+        background_await(&source->background);
         http_line_close(source->fetch.line);
         arena_free(&source->arena);
     }
@@ -104,7 +104,7 @@ static bool may_hold(const struct source *source)
 static void start_poll(const struct waiter *waiter, struct vigil *vigil)
 {
     struct source *source = &vigil->source;
-    if (source->errand.is_out || deadline_left(vigil->backoff.until) ||
+    if (source->background.is_running || deadline_left(vigil->backoff.until) ||
         !source_is_due(waiter->ctx, source))
         return;
     vigil->began = deadline_in(0);
@@ -138,7 +138,7 @@ static bool look(struct waiter *waiter, struct error *err)
     if (!clock_now(&ctx->now, err) || !follow_config(waiter, err))
         return false;
     LIST_EACH (vigil, waiter->vigils) {
-        if (!errand_is_back(&(*vigil)->source.errand))
+        if (!background_collect(&(*vigil)->source.background))
             continue;
         waiter->is_stale = true;
         if (!take_poll(ctx, *vigil, err))

@@ -20,8 +20,8 @@ bool waiting_is_due(const struct context *ctx);
 
 /*
  * Returns as soon as it has the next turn. A failure is not reported, as the ticks then do the
- * polling. So that they also do if it is killed at once, only a run that has tried to poll may
- * start the first; any other must find listen_is_taken. No transaction may be open.
+ * polling. So that they also do if it is killed at once, a scheduled poll comes before the start of
+ * a first one, and not after. No transaction may be open.
  */
 void waiting_start(const struct context *ctx);
 

@@ -243,7 +243,7 @@ static bool take_turn(struct context *ctx, const struct command *command, struct
                       struct error *err)
 {
     const char *path = context_path(ctx, text_format(ctx->arena, "locks/%s", command->name));
-    return folder_make(context_path(ctx, "locks"), err) && lock_take(lock, path, 0, err);
+    return lock_take(lock, path, 0, err);
 }
 
 static bool finish_state(struct context *ctx, bool ok, struct error *err)
@@ -306,8 +306,11 @@ static bool run_scheduled(struct context *ctx, const struct command *command,
         return print_once(ctx, command, false, err);
     if (command->first)
         command->first(ctx, args);
-    bool ok = ctx->dry_run || take_turn(ctx, command, &lock, err);
-    if (ok && !ctx->dry_run && !lock.held)
+    bool needs_lock = !ctx->dry_run &&
+                      !(command->lockless_option && option_value(args, command->lockless_option));
+    bool ok = ctx->dry_run || folder_make(context_path(ctx, "locks"), err);
+    ok = ok && (!needs_lock || take_turn(ctx, command, &lock, err));
+    if (ok && needs_lock && !lock.held)
         explain(ctx, "%s is already running", command->name);
     else
         ok = print_once(ctx, command, ok && run_with_state(ctx, command, args, err), err);

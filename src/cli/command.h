@@ -41,7 +41,8 @@ struct command {
     size_t min_words, max_words;
     bool takes_rest;
     enum needs needs;
-    bool scheduled;      /* one of the four: it holds locks/NAME or exits 0 at once, and has 15 s */
+    bool scheduled; /* one of the four: it holds locks/NAME or exits 0 at once, and has 15 s */
+    const char *lockless_option; /* with this, its work has a lock of its own and needs no other */
     bool runs_scheduled; /* it starts some of those; like them, it prints a standing failure once */
     /* Of a scheduled one, or NULL: what it does before its lock and state, which may be lost. */
     void (*first)(struct context *ctx, const struct arguments *args);

@@ -56,6 +56,7 @@ static const struct command flush = {
     .options = FLUSH_OPTIONS,
     .needs = WRITES_STATE,
     .scheduled = true,
+    .lockless_option = "no-send",
     .first = tell_of_no_room,
     .run = run_flush,
 };

@@ -196,6 +196,9 @@ static bool run_tick(struct context *ctx, const struct arguments *args, struct e
     if (err->status == EX_CONFIG)
         return false;
     struct tick_work work = find_work(ctx);
+    /* A hook's tick is for its prompt's message, which neither a poll nor a wake may hold up. */
+    if (getenv(OFF_SCHEDULE_VARIABLE))
+        work.listen = work.wake = false;
     /* Before resume-tick, so that a tap is carried out in the tick that finds it. */
     if (work.listen) {
         run_apart(ctx, &command_notify_flush, "--no-send", err);

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "host/child.h"
 #include "host/errand.h"
+#include "host/scope.h"
 #include "host/tmux_call.h"
 
 #include <stdlib.h>
@@ -190,13 +191,7 @@ bool tmux_start_server(struct arena *arena, const char *socket, struct strings s
         return false;
     struct child child = {
         .env = server_environment(arena, settings), .cwd = "/", .timeout_ms = START_TIMEOUT_MS};
-    /*
-     * systemd kills what a unit leaves in its cgroup; a scope of its own escapes that. Unless the
-     * scope is delegated, one OOM kill in it stops all of it.
-     */
-    if (getenv("INVOCATION_ID") && getenv("XDG_RUNTIME_DIR"))
-        child.argv = STRINGS(arena, "systemd-run", "--user", "--scope", "--collect", "--quiet",
-                             "--property=Delegate=yes", "--");
+    child.argv = scope_words(arena);
     struct pane server = {.socket = socket};
     struct strings tmux = tmux_argv(arena, &server);
     /* The owner's own tmux may not be able to attach to a server of the scheduler's. */

@@ -1,5 +1,7 @@
 # The parts of tests/bench/run that follow the real clock, under a schedule of 20 s.
 
+# shellcheck source=tests/support/hooked.bash
+source "$REPO/tests/support/hooked.bash"
 # shellcheck source=tests/support/ntfy_phone.bash
 source "$REPO/tests/support/ntfy_phone.bash"
 # shellcheck source=tests/support/schedulers.bash
@@ -95,4 +97,32 @@ part_tap() {
     for scheduler in cron systemd; do
         for service in Telegram ntfy; do (in_scratch_home taps_under $scheduler $service); done
     done
+}
+
+# The third comes just after a tick has begun. Each is answered from the phone before the next.
+DIALOG_MOMENTS_MS=(4000 12000 20010 27000 34000 41000)
+
+part_dialog() {
+    local n start opened
+    mkdir "$HOME/.claude"
+    start_phone
+    happens '{"holds": true}'
+    set_clock +0
+    rouse hook install >/dev/null
+    start_hooked
+    start=$(($(real_ms) + 500))
+    three_ticks cron "$start" >"$SCRATCH/said" &
+    for n in "${!DIALOG_MOMENTS_MS[@]}"; do
+        sleep_until $((start + DIALOG_MOMENTS_MS[n]))
+        opened=$(real_ms)
+        echo "{\"ask\": \"Bash\", \"input\": {\"command\": \"touch file$n\"}}" >"$CLIENT/orders"
+        wait_until grep -qs "touch file$n" "$PHONE/chat.json"
+        echo $(($(date -r "$PHONE/chat.json" +%s%3N) - opened))
+        taps "$(post_with "touch file$n")" 'Allow once'
+        wait_until is $((n + 1)) decisions length
+    done >"$SCRATCH/delays"
+    wait $!
+    is '' cat "$SCRATCH/said"
+    report 'dialog to message, with the hook: median' "$(median <"$SCRATCH/delays")" 1 2000 ms
+    report 'the slowest of them' "$(sort -n "$SCRATCH/delays" | tail -n 1)" 1 2000 ms
 }

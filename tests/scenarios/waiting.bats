@@ -178,6 +178,23 @@ allowed() { wait_until is 'allowed touch made' decided "${1:-api}"; }
     allowed
 }
 
+@test "a poll holds up no message: not another run's, and not that of a hook's tick" {
+    set_clock +1
+    responds telegram hang ok
+    become_program notify-flush --no-send &
+    poller=$!
+    wait_until is 1 calls getUpdates
+    lose api
+    program notify-flush --no-listen
+    says 'api' last_text
+    crash $poller
+    lose web
+    ROUSE_ENV=(ROUSE_OFF_SCHEDULE=1)
+    tick 31m
+    says 'web' last_text
+    is 1 calls getUpdates
+}
+
 @test "a tap on another machine's button is left unconfirmed for that one's next tick" {
     open_prompt api
     start_waiting

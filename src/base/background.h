@@ -6,9 +6,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Starts as {0}, and stays where it is while it is out. It can be sent again once it is back. */
-struct errand {
-    bool is_out;
+/* Starts as {0}, and stays where it is while it runs. Once collected, it can run again. */
+struct background {
+    bool is_running;
     void (*work)(void *about);
     void *about;
     int bell;
@@ -17,17 +17,18 @@ struct errand {
     atomic_bool has_ended;
 };
 
-/* A descriptor that errands ring as they end, and that the caller closes; -1 on failure. */
+/* A descriptor that such work rings as it ends, and that the caller closes; -1 on failure. */
 int bell_open(void);
 
 /* Returns once it has rung since the last call, or after wait_ms. */
 void bell_await(int bell, int64_t wait_ms);
 
 /* If no thread can be had, the work is done before this returns. `bell` may be -1. */
-void errand_send(struct errand *errand, void (*work)(void *about), void *about, int bell);
+void background_start(struct background *background, void (*work)(void *about), void *about,
+                      int bell);
 
 /* True, once, if it has ended. */
-bool errand_is_back(struct errand *errand);
+bool background_collect(struct background *background);
 
-/* Waits for its end, if it is out. */
-void errand_await(struct errand *errand);
+/* Waits for its end, if it runs. */
+void background_await(struct background *background);
