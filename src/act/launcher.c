@@ -87,6 +87,20 @@ static struct launch_plan plan_of(const struct context *ctx, const struct attemp
     return launch_plan(arena, &ctx->config, request);
 }
 
+static bool note_lost(const struct context *ctx, int64_t id, struct strings names,
+                      struct error *err)
+{
+    if (names.count == 0)
+        return true;
+    db_begin(ctx->db);
+    struct attempt *attempt = attempt_load(ctx->db, ctx->arena, id);
+    if (attempt) {
+        attempt->start.lost_settings = names;
+        attempt_save(ctx->db, attempt);
+    }
+    return db_commit(ctx->db, err);
+}
+
 bool launcher_become_client(struct context *ctx, const char *token, struct error *err)
 {
     struct arena *arena = ctx->arena;
@@ -103,7 +117,8 @@ bool launcher_become_client(struct context *ctx, const char *token, struct error
         return false;
     /* That may run the login shell and the client, which takes time. */
     struct launch_plan plan = plan_of(ctx, attempt, &subject, inherited);
-    if (!passes_gate(ctx, attempt, &plan, &subject, err))
+    if (!note_lost(ctx, attempt->id, plan.lost_settings, err) ||
+        !passes_gate(ctx, attempt, &plan, &subject, err))
         return false;
     const char *cwd = subject.seen.session.cwd;
     struct child before = {

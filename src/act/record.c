@@ -48,7 +48,6 @@ static struct start start_of(const struct deed *deed)
 {
     const struct entry *entry = deed->subject->entry;
     return (struct start){
-        .lost_settings = deed->probe->plan.lost_settings,
         .windowless = deed->probe->plan.windowless,
         .line_follows = entry && deed->probe->plan.line_follows,
         .revival = entry && entry->cause == CAUSE_REAP,

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/secrets.h"
+#include "runtime/program.h"
 #include "session/launch.h"
 
 #include <ctype.h>
@@ -15,9 +16,10 @@ enum { GIST_MAX_BYTES = 500 };
 /* A new server is the owner's too, and their windows should not get a scheduler's settings. */
 static struct strings server_settings(struct arena *arena, const struct recipe *recipe)
 {
-    struct strings settings = {0};
+    const char *path = recipe_path(arena, recipe);
+    struct strings settings = STRINGS(arena, path ? text_format(arena, "PATH=%s", path) : NULL);
     LIST_EACH (variable, recipe->variables) {
-        if (name_matches("PATH=* SHELL=* USER=* LOGNAME=* LANG=* LC_*", *variable))
+        if (name_matches("SHELL=* USER=* LOGNAME=* LANG=* LC_*", *variable))
             LIST_ADD(arena, &settings, *variable);
     }
     return settings;

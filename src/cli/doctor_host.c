@@ -4,6 +4,7 @@
 #include "cli/doctor.h"
 #include "host/child.h"
 #include "host/tmux.h"
+#include "runtime/program.h"
 #include "runtime/runtime.h"
 #include "session/machine.h"
 #include "words/version.h"

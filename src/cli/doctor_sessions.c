@@ -6,6 +6,7 @@
 #include "session/launch.h"
 #include "session/name.h"
 #include "session/peers.h"
+#include "session/supply.h"
 #include "watch/watch.h"
 #include "words/gap.h"
 #include "words/number.h"
@@ -95,7 +96,8 @@ static bool check_launch(struct checkup *checkup, const struct session *session,
         return false;
     }
     struct gap_phrase now = gap_phrase(arena, plan.gap),
-                      later = gap_phrase(arena, session->reach.restart);
+                      later = gap_phrase(arena, session->reach.restart),
+                      lost = gap_phrase(arena, supply_gap(arena, session));
     if (now.why)
         warn(checkup, session, text_format(arena, "could not be restarted: %s", now.why), now.hint);
     else if (later.why)
@@ -104,12 +106,10 @@ static bool check_launch(struct checkup *checkup, const struct session *session,
                          gap_is_of_profile(session->reach.restart) ? " after a reboot" : "",
                          later.why),
              later.hint);
-    else if (plan.lost_settings.count)
-        warn(checkup, session,
-             text_format(arena, "would be restarted without %s",
-                         strings_join(arena, plan.lost_settings, ", ")),
-             "export them in your shell profile, or set them in an \"envFile\"");
-    return !now.why && !later.why && !plan.lost_settings.count;
+    else if (lost.why)
+        warn(checkup, session, text_format(arena, "could not be restarted in full: %s", lost.why),
+             lost.hint);
+    return !now.why && !later.why && !lost.why;
 }
 
 static bool check_reach(struct checkup *checkup, const struct session *session)

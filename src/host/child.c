@@ -28,12 +28,14 @@ static bool open_streams(const struct child *child, int streams[STREAMS])
     return file_write_all(streams[0], input, strlen(input)) && lseek(streams[0], 0, SEEK_SET) == 0;
 }
 
-static const char *read_stream(struct arena *arena, int fd)
+static const char *read_stream(struct arena *arena, int fd, size_t *length)
 {
     off_t size = fd < 0 ? 0 : lseek(fd, 0, SEEK_END);
-    size_t length = size < 0 ? 0 : size > CHILD_OUTPUT_MAX ? CHILD_OUTPUT_MAX : (size_t)size;
-    char *text = arena_alloc(arena, length + 1);
-    return length > 0 && pread(fd, text, length, 0) < 0 ? "" : text;
+    *length = size < 0 ? 0 : size > CHILD_OUTPUT_MAX ? CHILD_OUTPUT_MAX : (size_t)size;
+    char *text = arena_alloc(arena, *length + 1);
+    if (*length > 0 && pread(fd, text, *length, 0) < 0)
+        *length = 0;
+    return text;
 }
 
 static void close_the_rest(posix_spawn_file_actions_t *actions)
@@ -127,8 +129,8 @@ bool child_run(struct arena *arena, const struct child *child, struct child_resu
         ((child->attached || open_streams(child, streams)) && spawn(arena, child, streams, &pid)) ||
         fail_errno(err, "cannot run %s", child->argv.items[0]);
     ok = ok && await(arena, child, pid, &result->status, err);
-    result->output = read_stream(arena, streams[1]);
-    result->errors = read_stream(arena, streams[2]);
+    result->output = read_stream(arena, streams[1], &result->output_length);
+    result->errors = read_stream(arena, streams[2], &(size_t){0});
     for (int i = 0; i < STREAMS; i++) {
         if (streams[i] >= 0)
             close(streams[i]);

@@ -16,9 +16,10 @@ struct child {
 };
 
 struct child_result {
-    int status;         /* the exit status, or 128 + the signal */
-    const char *output; /* stdout, cut at CHILD_OUTPUT_MAX */
-    const char *errors; /* stderr, likewise */
+    int status;           /* the exit status, or 128 + the signal */
+    const char *output;   /* stdout, cut at CHILD_OUTPUT_MAX */
+    const char *errors;   /* stderr, likewise */
+    size_t output_length; /* for one that has NULs in it */
 };
 
 /*

@@ -3,13 +3,10 @@
 #include "base/clock.h"
 #include "host/child.h"
 
-#include <ctype.h>
 #include <pwd.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-#define PROFILE_WAIT_MS (5 * SECOND_MS)
 
 enum { MARK_DIGITS = 16 };
 
@@ -17,15 +14,6 @@ const char *shell_of_owner(struct arena *arena)
 {
     const struct passwd *user = getpwuid(getuid());
     return user && *user->pw_shell ? text_copy(arena, user->pw_shell) : "/bin/sh";
-}
-
-/* A name comes from another process, and goes into a command. */
-static bool is_plain_name(const char *name)
-{
-    const char *c = name;
-    while (isascii(*c) && (isalnum(*c) || *c == '_'))
-        c++;
-    return c > name && !*c;
 }
 
 static struct strings login_environment(struct arena *arena, const char *shell, const char *home)
@@ -46,54 +34,33 @@ static struct strings login_environment(struct arena *arena, const char *shell, 
     return variables;
 }
 
-/* Adds those of the names that the shell exports. `child` lacks only the script. */
-static bool ask(struct arena *arena, struct child child, struct strings names,
-                struct strings *variables, struct error *err)
+bool shell_exports(struct arena *arena, struct shell_run run, struct strings *variables,
+                   struct error *err)
 {
-    /* A profile may print anything, so each value stands between marks. Any shell can run this. */
-    const char *mark = random_hex(arena, MARK_DIGITS);
-    const char *script = text_format(arena, "echo %s", mark);
-    LIST_EACH (name, names)
-        script = text_format(arena, "%s; %s %s; echo %s", script,
-                             is_plain_name(*name) ? "printenv" : "true",
-                             is_plain_name(*name) ? *name : "", mark);
-    struct child_result result;
-    LIST_ADD(arena, &child.argv, script);
-    if (!child_run(arena, &child, &result, err))
-        return err->status == EX_TEMPFAIL &&
-               fail(err, EX_TEMPFAIL, "your shell profile did not finish in %s",
-                    clock_format_span(arena, PROFILE_WAIT_MS));
-    const char *separator = text_format(arena, "%s\n", mark);
-    const char *at = strstr(result.output, separator);
-    LIST_EACH (name, names) {
-        const char *value = at ? at + strlen(separator) : "";
-        if (!(at = strstr(value, separator)))
-            return fail(err, EX_CONFIG,
-                        "your shell profile exits, or starts another program such as tmux");
-        if (at - value > 1)
-            LIST_ADD(arena, variables,
-                     text_format(arena, "%s=%.*s", *name, (int)(at - value - 1), value));
-    }
-    return true;
-}
-
-bool shell_exports(struct arena *arena, const char *shell, const char *home, struct strings names,
-                   struct strings *variables, struct error *err)
-{
-    int64_t deadline = deadline_in(PROFILE_WAIT_MS);
+    /* A profile may print anything, so the variables stand between marks. Any shell can run this.
+     */
+    const char *mark = random_hex(arena, MARK_DIGITS), *line = text_format(arena, "%s\n", mark);
+    const char *script = text_format(arena, "echo %s; /usr/bin/env -0; echo %s", mark, mark);
     /* Many a .bashrc returns at once unless the shell is interactive. */
-    struct child child = {.argv = STRINGS(arena, shell, "-l", "-i", "-c"),
-                          .env = login_environment(arena, shell, home),
-                          .cwd = home,
-                          .timeout_ms = PROFILE_WAIT_MS};
+    struct child child = {.argv = run.login ? STRINGS(arena, run.shell, "-l", "-i", "-c", script)
+                                            : STRINGS(arena, run.shell, "-i", "-c", script),
+                          .env = login_environment(arena, run.shell, run.home),
+                          .cwd = run.home,
+                          .timeout_ms = later_of(run.wait_ms - run.spent_ms, 1)};
+    struct child_result result;
     *variables = (struct strings){0};
     if (getenv(READING_PROFILE))
         return fail(err, EX_CONFIG, "your shell profile is running rouse");
-    if (!ask(arena, child, names, variables, err))
-        return false;
-    /* bash reads .bashrc at a login only if a profile tells it to. */
-    child.argv = STRINGS(arena, shell, "-i", "-c");
-    child.timeout_ms = deadline_left(deadline) + 1;
-    return variables->count == names.count || !text_ends(shell, "/bash") ||
-           ask(arena, child, names, variables, err);
+    if (!child_run(arena, &child, &result, err))
+        return err->status == EX_TEMPFAIL &&
+               fail(err, EX_TEMPFAIL, "your shell profile did not finish in %s",
+                    clock_format_span(arena, run.wait_ms));
+    const char *end = result.output + result.output_length;
+    const char *at = memmem(result.output, result.output_length, line, strlen(line));
+    for (at = at ? at + strlen(line) : end; at < end; at += strlen(at) + 1) {
+        if (text_starts(at, line))
+            return true;
+        LIST_ADD(arena, variables, at);
+    }
+    return fail(err, EX_CONFIG, "your shell profile exits, or starts another program such as tmux");
 }

@@ -10,9 +10,15 @@
 /* The one in the password file; a scheduler's SHELL is not the owner's. */
 const char *shell_of_owner(struct arena *arena);
 
+struct shell_run {
+    const char *shell, *home;
+    bool login;
+    int64_t wait_ms, spent_ms; /* the time that the profile has, and what an earlier run has used */
+};
+
 /*
- * Runs the shell as a terminal would, with a deadline, and gives NAME=value for those of the names
- * that it exports. No other value leaves it. A failure says what the profile did.
+ * Runs the shell as a terminal would, and gives all that it exports, as NAME=value. That holds
+ * credentials. A failure says what the profile did.
  */
-bool shell_exports(struct arena *arena, const char *shell, const char *home, struct strings names,
-                   struct strings *variables, struct error *err);
+bool shell_exports(struct arena *arena, struct shell_run run, struct strings *variables,
+                   struct error *err);

@@ -2,6 +2,7 @@
 #include "act/act.h"
 #include "lever/parts.h"
 #include "session/evidence.h"
+#include "session/supply.h"
 #include "wake/entries.h"
 #include "words/incident.h"
 
@@ -44,10 +45,12 @@ static void reply_opening(const struct context *ctx, const struct order *order,
     struct arena *arena = ctx->arena;
     struct launch_site site;
     struct error ignored;
-    order_reply(order, "%s: %s in %s, %s", session_name(ctx, session),
+    struct strings lost = supply_lost_with_server(arena, session);
+    order_reply(order, "%s: %s in %s, %s%s%s", session_name(ctx, session),
                 ctx->dry_run ? "would open" : "opening",
                 attempt->start.windowless ? "the background" : launch_site_words(arena, session),
-                attempt->act == ACT_LAUNCH ? "with a line to carry on" : "with no prompt");
+                attempt->act == ACT_LAUNCH ? "with a line to carry on" : "with no prompt",
+                lost.count ? ", and perhaps without " : "", strings_join(arena, lost, ", "));
     if (!attempt->start.windowless && launch_site_find(ctx, arena, session, &site, &ignored) &&
         !strings_contain(*sockets, site.near.socket))
         LIST_ADD(arena, sockets, site.near.socket);

@@ -45,6 +45,8 @@ const char *const gap_names[GAP_COUNT + 1] = {
     [GAP_WOULD_RUN_TWICE] = "would-run-twice",
     [GAP_START_UNCHECKED] = "start-unchecked",
     [GAP_CLIENT_UPGRADED] = "client-upgraded",
+    [GAP_VARIABLES] = "variables",
+    [GAP_VARIABLES_UNSURE] = "variables-unsure",
     [GAP_AS_RECORDED] = "as-recorded",
 };
 

@@ -60,7 +60,9 @@ enum gap_kind {
     GAP_WOULD_RUN_TWICE, /* likewise */
     GAP_START_UNCHECKED, /* the error */
     GAP_CLIENT_UPGRADED,
-    GAP_AS_RECORDED /* the words in which an earlier release stored it */
+    GAP_VARIABLES,        /* the variables that it would be restarted without */
+    GAP_VARIABLES_UNSURE, /* the same; the shell's error */
+    GAP_AS_RECORDED       /* the words in which an earlier release stored it */
 };
 enum { GAP_COUNT = GAP_AS_RECORDED + 1 };
 extern const char *const gap_names[];

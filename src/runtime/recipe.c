@@ -5,13 +5,13 @@
 #include "host/sandbox.h"
 #include "runtime/runtime.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <fnmatch.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-enum { FLAG_SHOWN_MAX = 60, PATTERN_BYTES_MAX = 64 };
+enum { FLAG_SHOWN_MAX = 60, PATTERN_BYTES_MAX = 64, NAME_BYTES_MAX = 100, NAMES_MAX = 1000 };
 
 static const struct field fields[] = {
     FIELD(struct recipe, recorded),
@@ -26,6 +26,10 @@ static const struct field fields[] = {
     RECORD_FIELD(struct recipe, gap, &gap_shape),
     FIELD(struct recipe, sandbox),
     FIELD(struct recipe, hidden),
+    FIELD(struct recipe, own),
+    FIELD(struct recipe, ambient),
+    FIELD(struct recipe, names_all),
+    FIELD(struct recipe, links),
 };
 const struct shape recipe_shape = SHAPE(struct recipe, fields);
 
@@ -70,8 +74,8 @@ bool recipe_take_process(struct arena *arena, struct recipe *recipe, struct proc
 
 bool recipe_is_current(const struct recipe *recipe, struct strings own_flags)
 {
-    bool current = recipe->recorded && recipe->started_ms && !recipe->earlier_gap &&
-                   own_flags.count == recipe->own_flags.count;
+    bool current = recipe->recorded && recipe->started_ms && recipe->names_all &&
+                   !recipe->earlier_gap && own_flags.count == recipe->own_flags.count;
     LIST_EACH (flag, own_flags)
         current &= strings_contain(recipe->own_flags, *flag);
     return current;
@@ -229,6 +233,34 @@ static bool is_switch(const char *value)
     return name_index(switches, value) >= 0;
 }
 
+/* One that a profile could export, and that may stand in a message. */
+static bool is_plain_name(const char *name)
+{
+    const char *c = name;
+    while (isascii(*c) && (isalnum(*c) || *c == '_'))
+        c++;
+    return c > name && !*c && c - name <= NAME_BYTES_MAX;
+}
+
+/* Where the name of a variable whose value is not stored goes, or NULL. */
+static struct strings *names_for(struct recipe *recipe, enum variable_fate fate, const char *name)
+{
+    struct strings *others = fate == VARIABLE_OWN ? &recipe->own : &recipe->ambient;
+    switch (fate) {
+    case VARIABLE_CARRY:
+    case VARIABLE_CREDENTIAL:
+        return &recipe->credentials;
+    case VARIABLE_UNKNOWN:
+        return &recipe->unstored;
+    case VARIABLE_OWN:
+    case VARIABLE_AMBIENT:
+        return is_plain_name(name) && others->count < NAMES_MAX ? others : NULL;
+    case VARIABLE_IGNORE:
+        break;
+    }
+    return NULL;
+}
+
 void recipe_take_variables(struct arena *arena, struct recipe *recipe,
                            enum variable_fate (*fate_of)(const char *name),
                            struct strings variables)
@@ -239,13 +271,12 @@ void recipe_take_variables(struct arena *arena, struct recipe *recipe,
             continue;
         const char *name = text_slice(arena, *variable, (size_t)(equals - *variable));
         enum variable_fate fate = fate_of(name);
+        struct strings *names = names_for(recipe, fate, name);
         if (fate == VARIABLE_CARRY ? !may_hold_secret(*variable)
                                    : fate == VARIABLE_UNKNOWN && is_switch(equals + 1))
             LIST_ADD(arena, &recipe->variables, text_copy(arena, *variable));
-        else if (fate == VARIABLE_UNKNOWN && equals[1])
-            LIST_ADD(arena, &recipe->unstored, name);
-        else if (fate != VARIABLE_IGNORE && equals[1])
-            LIST_ADD(arena, &recipe->credentials, name);
+        else if (names && equals[1])
+            LIST_ADD(arena, names, name);
     }
 }
 
@@ -264,17 +295,6 @@ void recipe_scrub(struct arena *arena, enum runtime_id runtime, struct recipe *r
     }
 }
 
-struct strings recipe_lost_settings(struct arena *arena, const struct recipe *recipe,
-                                    struct strings environment)
-{
-    struct strings lost = {0};
-    LIST_EACH (name, recipe->unstored) {
-        if (!*text_or(strings_lookup(environment, *name), ""))
-            LIST_ADD(arena, &lost, *name);
-    }
-    return lost;
-}
-
 bool name_matches(const char *patterns, const char *name)
 {
     char pattern[PATTERN_BYTES_MAX];
@@ -283,45 +303,4 @@ bool name_matches(const char *patterns, const char *name)
             return true;
     }
     return false;
-}
-
-enum variable_fate variable_common_fate(const char *name)
-{
-    static const char carried[] =
-        " PATH HOME USER LOGNAME SHELL TMPDIR TZ LANG LANGUAGE LC_ALL LC_ADDRESS LC_COLLATE"
-        " LC_CTYPE LC_IDENTIFICATION LC_MEASUREMENT LC_MESSAGES LC_MONETARY LC_NAME LC_NUMERIC"
-        " LC_PAPER LC_TELEPHONE LC_TIME XDG_CONFIG_HOME XDG_DATA_HOME XDG_STATE_HOME"
-        " XDG_CACHE_HOME HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY http_proxy https_proxy"
-        " all_proxy no_proxy SSL_CERT_FILE SSL_CERT_DIR NODE_EXTRA_CA_CERTS VIRTUAL_ENV"
-        " CONDA_PREFIX OTEL_LOGS_EXPORTER OTEL_METRICS_EXPORTER OTEL_TRACES_EXPORTER"
-        " OTEL_EXPORTER_OTLP_PROTOCOL OTEL_LOGS_EXPORT_INTERVAL OTEL_METRIC_EXPORT_INTERVAL"
-        " OTEL_SERVICE_NAME";
-    /* The keys are for its tools and MCP servers. */
-    static const char named[] = " AWS_* OTEL_* DO_NOT_TRACK *_API_KEY *_TOKEN *_SECRET *_PASSWORD";
-    if (name_matches(carried, name))
-        return VARIABLE_CARRY;
-    return name_matches(named, name) ? VARIABLE_UNKNOWN : VARIABLE_IGNORE;
-}
-
-/* An installer keeps old releases for a while, in a folder of versions. */
-static bool is_one_release(struct arena *arena, const char *path, const char *program)
-{
-    return strstr(path, text_format(arena, "/%s/versions/", program)) || strstr(path, "/releases/");
-}
-
-const char *recipe_find_executable(struct arena *arena, const struct recipe *recipe,
-                                   const char *program)
-{
-    const char *recorded =
-        recipe->executable ? path_find_program(arena, recipe->executable, "") : NULL;
-    if (recorded && !is_one_release(arena, recorded, program))
-        return recorded;
-    const char *home = path_home();
-    const char *search_path =
-        text_format(arena,
-                    "%s:%s:%s/.local/bin:%s/.npm-global/bin:%s/.bun/bin:%s/.%s/bin:%s/bin:/usr/"
-                    "local/bin:/usr/bin",
-                    text_or(strings_lookup(recipe->variables, "PATH"), ""),
-                    text_or(getenv("PATH"), ""), home, home, home, home, program, home);
-    return text_or(path_find_program(arena, program, search_path), recorded);
 }

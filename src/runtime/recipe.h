@@ -19,6 +19,9 @@ struct recipe {
     const char *earlier_gap;    /* the same, in the words that an earlier release stored */
     const char *sandbox;        /* how it was confined, as host/sandbox.h words it; else NULL */
     struct strings hidden; /* names of settings that it may have had, unseen in its environment */
+    struct strings own, ambient; /* the names of its other variables, by their fates */
+    bool names_all;              /* an earlier release stored neither of those */
+    struct strings links;        /* FOLDER=where it leads, for its PATH and its executable */
 };
 extern const struct shape recipe_shape;
 
@@ -43,10 +46,12 @@ struct flag_rule {
 };
 
 enum variable_fate {
-    VARIABLE_IGNORE,     /* none of the client's business: a restart has what its window has */
+    VARIABLE_IGNORE,     /* of one window or one run: a restart has what its window has */
     VARIABLE_CARRY,      /* known to be harmless, so its value is stored */
     VARIABLE_CREDENTIAL, /* only its name is stored, and there is no restart without it */
-    VARIABLE_UNKNOWN     /* only its name is stored, and a restart that lacks it says so */
+    VARIABLE_UNKNOWN,    /* only its name is stored, and a restart that lacks it says so */
+    VARIABLE_OWN,        /* likewise, for the work and not the client, such as DATABASE_URL */
+    VARIABLE_AMBIENT     /* a terminal's, desktop's or login's: by name, and lost without a word */
 };
 
 /* What a running process was started with. The environment holds credentials. */
@@ -80,8 +85,8 @@ void recipe_take_flags(struct arena *arena, struct recipe *recipe, const struct 
 const char *subcommand_in(const struct flag_rule *rules, struct strings argv);
 
 /*
- * Sorts NAME=value into `variables`, `credentials` and `unstored`. A harmless one that holds a
- * secret after all counts as a credential. An unknown one that is merely on or off carries over.
+ * Sorts NAME=value into `variables` and the lists of names. A harmless one that holds a secret
+ * after all counts as a credential. An unknown one that is merely on or off carries over.
  */
 void recipe_take_variables(struct arena *arena, struct recipe *recipe,
                            enum variable_fate (*fate_of)(const char *name),
@@ -90,19 +95,8 @@ void recipe_take_variables(struct arena *arena, struct recipe *recipe,
 /* Takes out of a recipe that an earlier release stored all that would not be stored today. */
 void recipe_scrub(struct arena *arena, enum runtime_id runtime, struct recipe *recipe);
 
-/* The names in `unstored` that a restart in that environment would go without. */
-struct strings recipe_lost_settings(struct arena *arena, const struct recipe *recipe,
-                                    struct strings environment);
-
 /* `patterns` are names or shell patterns, with spaces between them. */
 bool name_matches(const char *patterns, const char *name);
 
 /* The fate of what every client shares, such as PATH, the locale and proxies. */
 enum variable_fate variable_common_fate(const char *name);
-
-/*
- * The recorded executable if it is still there and current; else `program` as the session's own
- * PATH, ours, or the usual install folders have it. NULL if it is nowhere.
- */
-const char *recipe_find_executable(struct arena *arena, const struct recipe *recipe,
-                                   const char *program);

@@ -3,14 +3,15 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/secrets.h"
-#include "config/secret.h"
-#include "host/shell.h"
+#include "runtime/program.h"
 
 #include <ctype.h>
 #include <string.h>
 #include <unistd.h>
 
 #define CLIENT_ANSWER_MS (20 * SECOND_MS)
+/* No tick waits for a window, so a slow profile may take this long there. */
+#define WINDOWS_PROFILE_MS (30 * SECOND_MS)
 #define OWN_SOCKET "tmux"
 
 /* tmux changes some characters in a session's name, and would then not find it by that name. */
@@ -55,97 +56,6 @@ bool launch_site_find(const struct context *ctx, struct arena *arena, const stru
     return tmux_is_running(arena, &site->near, &site->running, err);
 }
 
-/* The environment */
-
-static const char *name_of(struct arena *arena, const char *variable)
-{
-    return text_slice(arena, variable, strcspn(variable, "="));
-}
-
-/* The first setting of a name wins. */
-static void add_variables(struct arena *arena, struct strings *environment, struct strings more)
-{
-    LIST_EACH (variable, more) {
-        if (strchr(*variable, '=') && !strings_lookup(*environment, name_of(arena, *variable)))
-            LIST_ADD(arena, environment, *variable);
-    }
-}
-
-/* What it had whose value is not stored; and what it may have had, where its client hides that. */
-static struct strings names_to_find(struct arena *arena, const struct session *session)
-{
-    struct strings names = {0};
-    strings_extend(arena, &names, session->recipe.credentials);
-    strings_extend(arena, &names, session->recipe.unstored);
-    strings_extend(arena, &names, session->recipe.hidden);
-    return names;
-}
-
-/* A setting or key that the session did not have could move it to another account or bill. */
-static struct strings inheritable(struct arena *arena, const struct session *session,
-                                  struct strings offered)
-{
-    struct strings wanted = names_to_find(arena, session), kept = {0};
-    LIST_EACH (variable, offered) {
-        const char *name = name_of(arena, *variable);
-        if (strings_contain(wanted, name)
-                ? *text_or(strings_lookup(offered, name), "")
-                : !session->recipe.recorded ||
-                      runtime_of(session->runtime)->variable_fate(name) == VARIABLE_IGNORE)
-            LIST_ADD(arena, &kept, *variable);
-    }
-    return kept;
-}
-
-static void ask_profile(const struct recipe *recipe, struct strings names, struct profile *profile)
-{
-    struct arena *arena = profile->arena;
-    const char *shell = text_or(strings_lookup(recipe->variables, "SHELL"), shell_of_owner(arena));
-    bool known = profile->recalled || text_equal(shell, profile->shell);
-    struct error err;
-    LIST_EACH (name, names)
-        known &= profile->problem || strings_contain(profile->asked, *name);
-    profile->fell_short |= profile->recalled && !known;
-    if (known || profile->recalled)
-        return;
-    *profile =
-        (struct profile){.arena = arena, .shell = text_copy(arena, shell), .asked = profile->asked};
-    LIST_EACH (name, names) {
-        if (!strings_contain(profile->asked, *name))
-            LIST_ADD(arena, &profile->asked, text_copy(arena, *name));
-    }
-    if (!shell_exports(arena, shell,
-                       text_or(strings_lookup(recipe->variables, "HOME"), path_home()),
-                       profile->asked, &profile->variables, &err))
-        profile->problem = text_copy(arena, err.message);
-}
-
-static bool gather_environment(struct arena *arena, const struct config *config,
-                               const struct launch_request *request, struct strings *environment,
-                               struct error *err)
-{
-    const struct session *session = request->session;
-    struct strings own = {0}, common = {0}, missing = {0}, wanted = names_to_find(arena, session);
-    if ((request->peer->env_file && !env_file_read(arena, request->peer->env_file, &own, err)) ||
-        (config->env_file && !env_file_read(arena, config->env_file, &common, err)))
-        return false;
-    *environment = STRINGS(
-        arena, runtime_of(session->runtime)->root_variable(arena, session->root, &session->recipe));
-    add_variables(arena, environment, own);
-    add_variables(arena, environment, session->recipe.variables);
-    add_variables(arena, environment, inheritable(arena, session, common));
-    add_variables(arena, environment, inheritable(arena, session, request->inherited));
-    LIST_EACH (name, wanted) {
-        if (!strings_lookup(*environment, *name))
-            LIST_ADD(arena, &missing, *name);
-    }
-    if (missing.count > 0) {
-        ask_profile(&session->recipe, missing, request->profile);
-        add_variables(arena, environment, inheritable(arena, session, request->profile->variables));
-    }
-    return true;
-}
-
 /* The gaps */
 
 static struct gap recipe_gap(const struct session *session)
@@ -186,22 +96,58 @@ static const char *program_of(struct arena *arena, const struct peer *peer, enum
     return strchr(program, '/') && *program != '/' ? path_join(arena, peer->cwd, program) : program;
 }
 
+static const char *path_of(const struct launch_plan *plan)
+{
+    return text_or(strings_lookup(plan->environment, "PATH"), "/usr/bin:/bin");
+}
+
+static void extend_path(struct arena *arena, struct launch_plan *plan, const char *more)
+{
+    struct strings environment =
+        STRINGS(arena, text_format(arena, "PATH=%s:%s", path_of(plan), more));
+    LIST_EACH (variable, plan->environment) {
+        if (!text_starts(*variable, "PATH="))
+            LIST_ADD(arena, &environment, *variable);
+    }
+    plan->environment = environment;
+}
+
+/*
+ * A version manager may have removed the version that it ran, and then the profile leads to the
+ * next. NULL, and a gap in the plan, if it could not be run.
+ */
+static const char *find_runnable(struct arena *arena, const struct launch_request *request,
+                                 struct launch_plan *plan)
+{
+    const struct session *session = request->session;
+    const char *program = program_of(arena, request->peer, session->runtime);
+    const char *executable = request->peer->command[session->runtime].count
+                                 ? path_find_program(arena, program, path_of(plan))
+                                 : recipe_find_executable(arena, &session->recipe, program);
+    if (executable && !interpreter_missing(arena, executable, path_of(plan)))
+        return executable;
+    profile_ask(request->profile, &session->recipe, STRINGS(arena, "PATH"));
+    const char *more = profile_path(arena, request->profile);
+    if (more)
+        extend_path(arena, plan, more);
+    if (!executable)
+        executable = path_find_program(arena, program, path_of(plan));
+    const char *missing =
+        executable ? interpreter_missing(arena, executable, path_of(plan)) : program;
+    if (missing)
+        plan->gap = gap_about(GAP_NO_PROGRAM, missing);
+    return missing ? NULL : executable;
+}
+
 static void plan_command(struct arena *arena, const struct launch_request *request,
                          struct launch_plan *plan)
 {
     const struct session *session = request->session;
     const struct runtime *runtime = runtime_of(session->runtime);
     struct strings command = request->peer->command[session->runtime];
-    const char *program = program_of(arena, request->peer, session->runtime);
-    const char *executable =
-        command.count
-            ? path_find_program(arena, program,
-                                text_or(strings_lookup(plan->environment, "PATH"), "/usr/bin:/bin"))
-            : recipe_find_executable(arena, &session->recipe, program);
-    if (!executable) {
-        plan->gap = gap_about(GAP_NO_PROGRAM, program);
+    const char *executable = find_runnable(arena, request, plan);
+    if (!executable)
         return;
-    }
     LIST_ADD(arena, &plan->argv, executable);
     for (size_t i = 1; i < command.count; i++)
         LIST_ADD(arena, &plan->argv, command.items[i]);
@@ -232,19 +178,25 @@ struct launch_plan launch_plan(struct arena *arena, const struct config *config,
     const struct recipe *recipe = &request.session->recipe;
     bool replays = request.peer->command[request.session->runtime].count == 0;
     struct launch_plan plan = {0};
-    struct profile unshared = {.arena = arena};
+    struct profile unshared = {.arena = arena,
+                               .wait_ms = request.imminent ? WINDOWS_PROFILE_MS : 0};
     struct error err;
     if (!request.profile)
         request.profile = &unshared;
+    struct environment_sources sources = {
+        .inherited = request.inherited, .profile = request.profile, .thorough = request.imminent};
     if (replays)
         plan.gap = recipe_gap(request.session);
-    if (!plan.gap.kind && !gather_environment(arena, config, &request, &plan.environment, &err))
+    if (!plan.gap.kind && !env_files_read(arena, config, request.peer, &sources.files, &err))
         plan.gap = gap_about(GAP_ENV_FILE, secrets_remove(arena, text_copy(arena, err.message),
                                                           (struct strings){0}));
+    if (!plan.gap.kind)
+        plan.environment = environment_gather(arena, request.session, &sources);
     if (!plan.gap.kind && replays)
         plan.gap = missing_credential(recipe, plan.environment, request.profile);
     if (!plan.gap.kind) {
-        plan.lost_settings = recipe_lost_settings(arena, recipe, plan.environment);
+        plan.lost_settings =
+            environment_lacks(arena, request.session, request.peer, plan.environment);
         plan_command(arena, &request, &plan);
     }
     return plan;
@@ -277,7 +229,7 @@ bool launch_foresee(const struct context *ctx, struct arena *arena, struct launc
 {
     struct launch_site site = {0};
     request.inherited = strings_of(arena, (const char *const *)environ);
-    if (names_to_find(arena, request.session).count > 0 &&
+    if (request.session->recipe.credentials.count > 0 &&
         !launch_site_find(ctx, arena, request.session, &site, err))
         return false;
     if (site.running &&
@@ -291,10 +243,8 @@ struct gap launch_gap_after_reboot(struct arena *arena, const struct config *con
                                    const struct session *session, const struct peer *peer,
                                    struct profile *profile)
 {
-    /* It can start without these, so they are not worth a shell. */
-    struct session bare = *session;
-    bare.recipe.unstored = bare.recipe.hidden = (struct strings){0};
-    return launch_plan(arena, config,
-                       (struct launch_request){.session = &bare, .peer = peer, .profile = profile})
+    return launch_plan(
+               arena, config,
+               (struct launch_request){.session = session, .peer = peer, .profile = profile})
         .gap;
 }

@@ -3,8 +3,7 @@
 
 #include "host/tmux_window.h"
 #include "session/census.h"
-#include "session/context.h"
-#include "session/session.h"
+#include "session/environment.h"
 
 /* Its old tmux socket if it had one that can still be used, else rouse's own. */
 struct launch_site {
@@ -20,16 +19,6 @@ const char *launch_site_words(struct arena *arena, const struct session *session
 /* Runs tmux. */
 bool launch_site_find(const struct context *ctx, struct arena *arena, const struct session *session,
                       struct launch_site *site, struct error *err);
-
-/* What the login shell has said, so that it is not asked twice. Starts with only `arena`. */
-struct profile {
-    struct arena *arena;
-    const char *shell;
-    struct strings asked, variables;
-    const char *problem;
-    bool recalled;   /* the caller has filled it in, and the shell may not be run */
-    bool fell_short; /* it then lacked a name */
-};
 
 /* For a session of that account that nothing holds. NULL if there is no account. */
 const struct absence *launch_absence(const struct context *ctx, struct arena *arena,
@@ -52,12 +41,12 @@ struct launch_plan {
     bool windowless;              /* `argv` ends once the client's own service has the session */
     bool line_follows;            /* it takes no prompt, which is sent once the session is open */
     struct strings environment;   /* whole; it holds credentials */
-    struct strings lost_settings; /* the variables that it would start without */
+    struct strings lost_settings; /* if imminent: the variables that it starts without */
 };
 
 /*
- * Runs the owner's login shell if the session had a variable that is nowhere else to be had, and
- * given an absence it may run tmux.
+ * Runs the owner's login shell for a credential or a program that is nowhere else to be had, and if
+ * imminent for any variable. Given an absence it may run tmux.
  */
 struct launch_plan launch_plan(struct arena *arena, const struct config *config,
                                struct launch_request request);

@@ -1,5 +1,6 @@
 #include "session/newcomer.h"
 
+#include "runtime/program.h"
 #include "session/peers.h"
 
 #include <string.h>

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "runtime/version.h"
 #include "session/peers.h"
+#include "session/supply.h"
 
 struct gaps gaps_find(struct arena *arena, const struct session *session, const struct live *live)
 {
@@ -72,6 +73,8 @@ bool reach_recall_restart(struct arena *arena, const struct config *config, stru
     /* Only whether each has a value matters here. */
     LIST_EACH (name, reach->exported)
         LIST_ADD(arena, &profile.variables, text_format(arena, "%s=1", *name));
+    if (reach->profile_path)
+        LIST_ADD(arena, &profile.variables, text_format(arena, "PATH=%s", reach->profile_path));
     struct gap gap = restart_gap(arena, config, session, peer, &profile);
     if (!profile.fell_short)
         reach->restart = gap;
@@ -86,11 +89,26 @@ void reach_find_restart(struct arena *arena, const struct config *config, struct
     reach->asked = reach->exported = (struct strings){0};
     reach->asked_prompt_ms = session->transcript.prompt_ms;
     reach->profile_problem = profile->problem;
+    reach->profile_path = NULL;
+    if (strings_contain(profile->asked, "PATH")) {
+        LIST_ADD(arena, &reach->asked, "PATH");
+        reach->profile_path = profile_path(arena, profile);
+    }
     LIST_EACH (name, profile->asked) {
+        if (!strings_contain(session->recipe.credentials, *name))
+            continue;
         LIST_ADD(arena, &reach->asked, *name);
         if (strings_lookup(profile->variables, *name))
             LIST_ADD(arena, &reach->exported, *name);
     }
+}
+
+bool reach_supply_matters(const struct session *session)
+{
+    const struct reach *reach = &session->reach;
+    bool may_restart = !reach->restart.kind || gap_is_of_profile(reach->restart);
+    return may_restart && session->recipe.names_all &&
+           (!reach->supply.checked || reach->supply.unfound.count > 0);
 }
 
 void reach_refresh(const struct context *ctx, struct sessions sessions)
@@ -104,6 +122,8 @@ void reach_refresh(const struct context *ctx, struct sessions sessions)
         if (process_exists(session->live.process))
             reach_find_live(arena, session, peer);
         reach_find_restart(arena, &ctx->config, session, peer, &profile);
+        if (reach_supply_matters(session))
+            supply_check(ctx, arena, session, peer, &profile);
     }
 }
 

@@ -27,6 +27,9 @@ bool reach_recall_restart(struct arena *arena, const struct config *config, stru
 void reach_find_restart(struct arena *arena, const struct config *config, struct session *session,
                         const struct peer *peer, struct profile *profile);
 
+/* Whether supply_check could tell anything new of a live session that could be restarted. */
+bool reach_supply_matters(const struct session *session);
+
 /* For the owner's commands: brings the live ones up to this moment. No tick may call it. */
 void reach_refresh(const struct context *ctx, struct sessions sessions);
 

@@ -31,6 +31,14 @@ static const struct field link_fields[] = {
 };
 static const struct shape link_shape = SHAPE(struct pane_link, link_fields);
 
+static const struct field supply_fields[] = {
+    FIELD(struct supply, checked),        FIELD(struct supply, unfound),
+    FIELD(struct supply, only_in_tmux),   FIELD(struct supply, unlike_tmux),
+    FIELD(struct supply, unlike_profile), FIELD(struct supply, problem),
+    FIELD(struct supply, prompt_ms),      FIELD(struct supply, files_ms),
+};
+static const struct shape supply_shape = SHAPE(struct supply, supply_fields);
+
 static const struct field reach_fields[] = {
     RECORD_FIELD(struct reach, live, &gaps_shape),
     RECORD_FIELD(struct reach, wake, &gap_shape),
@@ -39,6 +47,8 @@ static const struct field reach_fields[] = {
     FIELD(struct reach, exported),
     FIELD(struct reach, profile_problem),
     FIELD(struct reach, asked_prompt_ms),
+    FIELD(struct reach, profile_path),
+    RECORD_FIELD(struct reach, supply, &supply_shape),
 };
 static const struct shape reach_shape = SHAPE(struct reach, reach_fields);
 

@@ -42,6 +42,15 @@ struct pane_link {
     struct process client;
 };
 
+/* What a restart would find of its variables, as names: see session/supply.h. */
+struct supply {
+    bool checked;
+    struct strings unfound, only_in_tmux;
+    struct strings unlike_tmux, unlike_profile; /* these have another value there than it has */
+    const char *problem;                        /* why the login shell said nothing of them */
+    int64_t prompt_ms, files_ms; /* its last prompt then, and the last change to a source */
+};
+
 /* What rouse could not do for it, as last found while it was alive: see session/reach.h. */
 struct reach {
     struct gaps live;
@@ -49,8 +58,10 @@ struct reach {
 
     /* What the login shell last said: the names of variables, and none of their values. */
     struct strings asked, exported;
+    const char *profile_path; /* its PATH, if the client was not to be found without that */
     const char *profile_problem;
     int64_t asked_prompt_ms; /* the transcript's prompt_ms then */
+    struct supply supply;
 };
 
 struct session {

@@ -1,5 +1,6 @@
 #include "view/cannot.h"
 
+#include "session/supply.h"
 #include "words/gap.h"
 
 struct cannot {
@@ -32,6 +33,7 @@ static struct cannots cannots_of(struct arena *arena, const struct session *sess
     add(arena, &list, "say", reach->live.prompt);
     add(arena, &list, "answer", reach->live.answer);
     add(arena, &list, "restart", reach->restart);
+    add(arena, &list, "restart", supply_gap(arena, session));
     return list;
 }
 

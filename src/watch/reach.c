@@ -2,6 +2,29 @@
 
 #include "incident/entry.h"
 #include "session/reach.h"
+#include "session/supply.h"
+
+/* A check may wait for tmux and twice for the shell, and the sweep must still end in time. */
+#define SUPPLY_RESERVE_MS (7 * SECOND_MS)
+
+static void follow_supply(struct sweep *sweep, struct arena *arena, struct observation *seen,
+                          bool is_due)
+{
+    const struct context *ctx = sweep->ctx;
+    struct session *session = &seen->session;
+    const struct supply *supply = &session->reach.supply;
+    struct error ignored;
+    if (!reach_supply_matters(session))
+        return;
+    bool owner_was_back = sweep->walking && session->transcript.prompt_ms > supply->prompt_ms;
+    bool may_differ =
+        supply->checked ? owner_was_back || supply_may_have_changed(ctx, arena, session, seen->peer)
+                        : is_due;
+    sweep->profile.arena = ctx->arena;
+    if (may_differ && deadline_left(ctx->deadline) >= SUPPLY_RESERVE_MS &&
+        db_commit(ctx->db, &ignored))
+        supply_check(ctx, arena, session, seen->peer, &sweep->profile);
+}
 
 static void follow_restart(struct sweep *sweep, struct arena *arena, struct observation *seen)
 {
@@ -42,6 +65,8 @@ void reach_follow(struct sweep *sweep, struct arena *arena, struct observation *
     if (is_due || is_stopped || before->written_ms != session->written_ms ||
         !record_equal(&live_shape, &before->live, &session->live))
         reach_find_live(arena, session, seen->peer);
-    if (is_due || !record_equal(&recipe_shape, &before->recipe, &session->recipe))
+    is_due = is_due || !record_equal(&recipe_shape, &before->recipe, &session->recipe);
+    if (is_due)
         follow_restart(sweep, arena, seen);
+    follow_supply(sweep, arena, seen, is_due);
 }

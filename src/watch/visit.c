@@ -4,6 +4,7 @@
 #include "incident/attempt.h"
 #include "incident/follow.h"
 #include "incident/wait.h"
+#include "runtime/program.h"
 #include "session/death.h"
 #include "session/presence.h"
 #include "store/events.h"
@@ -114,12 +115,15 @@ static void note_start(struct sweep *sweep, struct arena *arena, struct observat
 {
     const struct context *ctx = sweep->ctx;
     struct session *session = &seen->session;
-    struct recipe recipe = {.recorded = true, .own_flags = ctx->config.flags[session->runtime]};
+    struct recipe recipe = {
+        .recorded = true, .names_all = true, .own_flags = ctx->config.flags[session->runtime]};
     struct error ignored;
     if (!recipe_is_current(&session->recipe, recipe.own_flags) &&
         runtime_of(session->runtime)
-            ->record_recipe(arena, session->root, seen->live, &recipe, &ignored))
+            ->record_recipe(arena, session->root, seen->live, &recipe, &ignored)) {
+        recipe_note_links(arena, &recipe);
         session->recipe = recipe;
+    }
     site_learn(ctx->db, ctx->arena, &sweep->sites, &session->site, seen->live, &session->transcript,
                sweep->walking);
 }

@@ -89,6 +89,11 @@ static const struct gap_phrase phrases[GAP_COUNT] = {
                              "start the client yourself"},
     [GAP_CLIENT_UPGRADED] = {"its client has been upgraded, and has no copy of its latest turns",
                              "resume it yourself"},
+    [GAP_VARIABLES] = {"it would come back without $1",
+                       "export what it has now in your shell profile, or set it in an \"envFile\""},
+    [GAP_VARIABLES_UNSURE] = {"it may come back without $1, as $2",
+                              "set that in an \"envFile\", or skip that part of the profile "
+                              "when " READING_PROFILE " is set"},
     [GAP_AS_RECORDED] = {"$1", GIVE_COMMAND},
 };
 

@@ -121,9 +121,23 @@ START_TEST(an_unknown_setting_is_kept_by_name_unless_it_is_a_switch)
     ck_assert_str_eq(joined(recipe.variables), "CLAUDE_CODE_NOVEL=1");
     ck_assert_str_eq(joined(recipe.unstored), "CLAUDE_GITHUB_PAT CLAUDE_PIN CODEX_NOVEL");
     ck_assert_uint_eq(recipe.credentials.count, 0);
-    ck_assert_str_eq(joined(recipe_lost_settings(&arena, &recipe,
-                                                 STRINGS(&arena, "CLAUDE_PIN=9", "CODEX_NOVEL="))),
-                     "CLAUDE_GITHUB_PAT CODEX_NOVEL");
+}
+END_TEST
+
+START_TEST(its_other_variables_are_kept_by_name_alone_and_a_logins_apart)
+{
+    struct recipe recipe = {0};
+    recipe_take_variables(&arena, &recipe, claude_variable_fate,
+                          STRINGS(&arena, "DATABASE_URL=x", "DEBUG=1", "HOST=x", "SNAPSHOT_DIR=x",
+                                  "EMPTY=", "BASH_FUNC_f%%=x", "TERM=x", "SHLVL=2",
+                                  "SSH_CONNECTION=x", "GNOME_TERMINAL_SCREEN=x",
+                                  "XDG_CURRENT_DESKTOP=x", "DIRENV_DIFF=x", "VIRTUAL_ENV_PROMPT=x",
+                                  "npm_command=x"));
+    ck_assert_uint_eq(recipe.variables.count, 0);
+    ck_assert_str_eq(joined(recipe.own), "DATABASE_URL DEBUG HOST SNAPSHOT_DIR");
+    ck_assert_str_eq(joined(recipe.ambient),
+                     "SSH_CONNECTION GNOME_TERMINAL_SCREEN XDG_CURRENT_DESKTOP "
+                     "DIRENV_DIFF VIRTUAL_ENV_PROMPT npm_command");
 }
 END_TEST
 
@@ -201,6 +215,7 @@ Suite *test_suite(void)
                     only_a_model_chosen_since_the_start_replaces_the_flag,
                     settings_carry_over_and_credentials_only_by_name,
                     an_unknown_setting_is_kept_by_name_unless_it_is_a_switch,
+                    its_other_variables_are_kept_by_name_alone_and_a_logins_apart,
                     a_recipe_of_an_earlier_release_loses_its_secrets_and_nothing_else,
                     the_permission_mode_is_the_last_recorded,
                     a_job_stays_headless_and_a_command_brings_its_own_flags,

@@ -1,4 +1,6 @@
 /* Preloaded into rouse: stat finds a name in any case, as on a file system that ignores it. */
+#define _FILE_OFFSET_BITS 64 /* as rouse is built, so that `stat` is the same symbol */
+
 #include <ctype.h>
 #include <fcntl.h>
 #include <limits.h>

@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "host/holders.h"
+#include "runtime/program.h"
 
 #include <sys/stat.h>
 
