@@ -7,6 +7,10 @@
 /* Set while the profile is read, so that it can leave out what is for people. */
 #define READING_PROFILE "ROUSE_READING_PROFILE"
 
+/* Patterns for what a terminal inherits from the service that started it. */
+#define SERVICE_MANAGER_VARIABLES \
+    " INVOCATION_ID JOURNAL_STREAM MANAGERPID* SYSTEMD_* MEMORY_PRESSURE_* NOTIFY_SOCKET"
+
 /* The one in the password file; a scheduler's SHELL is not the owner's. */
 const char *shell_of_owner(struct arena *arena);
 

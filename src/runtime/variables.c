@@ -1,4 +1,5 @@
 /* What a restart makes of the variables that are no one client's. */
+#include "host/shell.h"
 #include "runtime/recipe.h"
 
 static const char carried[] =
@@ -31,8 +32,8 @@ static const char *const ambient[] = {
     " SNAP_* FLATPAK_* DEBUGINFOD_*",
     /* Logins, and their agents. */
     " SSH_* MOSH_* GPG_* KRB5CCNAME PAM_* SUDO_* SELINUX_* MOTD_SHOWN HUSHLOGIN MAIL USERNAME NAME"
-    " HOSTNAME HOSTTYPE MACHTYPE OSTYPE VENDOR GROUP REMOTEHOST WSL* INVOCATION_ID JOURNAL_STREAM"
-    " MANAGERPID* SYSTEMD_* MEMORY_PRESSURE_* NOTIFY_SOCKET container",
+    " HOSTNAME HOSTTYPE MACHTYPE OSTYPE VENDOR GROUP REMOTEHOST WSL* container",
+    SERVICE_MANAGER_VARIABLES,
     /* What a shell keeps for the person at it. */
     " PS[0-4] PROMPT PROMPT_COMMAND RPROMPT HISTSIZE HISTFILE* HISTCONTROL HISTTIMEFORMAT"
     " LS_COLORS LSCOLORS CLICOLOR LESS LESS_* LESSOPEN LESSCLOSE PAGER MANPAGER EDITOR VISUAL"
