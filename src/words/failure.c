@@ -2,7 +2,9 @@
 
 #include "base/clock.h"
 #include "session/name.h"
+#include "session/session.h"
 #include "words/gap.h"
+#include "words/version.h"
 
 /* Any other is whatever a provider chose to write. */
 static const char *const known_classes[] = {
@@ -153,6 +155,18 @@ const char *instruction_subject(const struct context *ctx, const struct instruct
                                : "The session");
 }
 
+/* A client that draws its screen in another way makes keys fail as a changed screen would. */
+static const char *with_version(const struct context *ctx, const struct instruction *it,
+                                const char *state)
+{
+    bool keys_failed = it->fate == FATE_NOT_APPLIED && it->failure.kind == FAILURE_ERROR;
+    const struct session *session =
+        keys_failed ? session_load(ctx->db, ctx->arena, it->session_id) : NULL;
+    const char *note =
+        session ? version_note(ctx->arena, session->runtime, session_version(session)) : NULL;
+    return note ? text_format(ctx->arena, "%s; %s", state, note) : state;
+}
+
 const char *instruction_words(const struct context *ctx, const struct instruction *it)
 {
     static const char *const words[] = {
@@ -173,6 +187,7 @@ const char *instruction_words(const struct context *ctx, const struct instructio
     if (it->fate == FATE_ALLOWED && it->asking.kind == ASKING_PLAN)
         return "approved";
     const char *state = with_problem(ctx->arena, words[it->fate], failure_words(ctx, &it->failure));
+    state = with_version(ctx, it, state);
     struct gaps gaps = instruction_gaps(ctx, it);
     if (gaps.prompt.kind && !it->failure.gap.kind)
         return text_format(ctx->arena, "%s; and %s: %s", state, guard_words(GUARD_UNREACHABLE),

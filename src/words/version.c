@@ -16,6 +16,8 @@ const char *version_misfit_words(struct arena *arena, enum runtime_id runtime, c
 const char *version_note(struct arena *arena, enum runtime_id runtime, const char *version)
 {
     const char *misfit = version_misfit_words(arena, runtime, version);
+    if (version_fit(runtime, version) == VERSION_BETWEEN)
+        misfit = "rouse is tested on only in part";
     return misfit ? text_format(arena, "it runs %s %s, which %s", runtime_names[runtime], version,
                                 misfit)
                   : NULL;

@@ -63,6 +63,12 @@ answers() { echo "$*" >"$MOCK/$TAG.mode"; }
 
 status() { jq -r '[.status, .waitingFor // empty] | join(": ")' "$ROOT/sessions/$PID.json"; }
 
+# Older versions name every permission mode but that one.
+asks_each_time() {
+    says '^❯' screen "$PANE" &&
+        refute says '(accept edits|plan mode|auto mode|bypass permissions) on' screen "$PANE"
+}
+
 transcript() { echo "$ROOT"/projects/*/"$SID.jsonl"; }
 
 verdict() {

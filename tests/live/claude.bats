@@ -73,7 +73,7 @@ came_back_with() {
     is "$PROJECT" readlink "/proc/$PID/cwd"
     says opus last_request .model
     refute says WebFetch last_request .tools
-    says 'manual mode on' screen "$PANE"
+    asks_each_time
     refute grep -r sk-ant-oat01 "$STATE" "$SCRATCH/tmux.log"
 }
 

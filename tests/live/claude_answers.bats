@@ -27,14 +27,14 @@ answer() {
 
 heard() { wait_until says "$1" last_request '.messages[-2:] | tojson'; }
 
-# Older versions name every mode but that one.
-mode_is_manual() { rests && refute says '(accept edits|plan mode|auto mode|bypass permissions) on' screen "$PANE"; }
+mode_is_manual() { rests && asks_each_time; }
 
 # bats test_tags=main-loop
 @test "commands: once, twice in a row, denied with a reason, long, and a subagent's" {
     start_claude hello
     calls '{name: "Bash", input: {command: "touch one # \u202e"}}, {name: "Bash", input: {command: "touch two"}}'
-    is 'touch one # <U+202E>' asking .text
+    # Older versions draw a replacement for it, and what they draw is shown.
+    says '^touch one # (<U\+202E>|�)$' asking .text
     answer allowed yes
     wait_until test -e "$PROJECT/one"
     tick_until is 'touch two' asking .text

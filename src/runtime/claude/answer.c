@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define OWN_WORDS "Type something else"
+#define OWN_WORDS "Type something" /* and " else", or in older versions "." */
 #define NO_WITH_TEXT "No, and tell Claude what to do differently"
 #define PLAN_CHANGE "Tell Claude what to change"
 #define UNTICKED "[ ] "
