@@ -303,7 +303,7 @@ overtaken_by() {
     tick 0s 121s 21m
     is "$first" pid_of 1
     is unreachable entry .heldBy
-    says 'no safe way' inbox last.text
+    says 'cannot resume it: two windows have it open' inbox last.text
     is '' keys b
     ends "$PID"
     tick

@@ -109,17 +109,25 @@ static void take_heading(struct arena *arena, struct strings heading, struct cla
     dialog->file = file_in(arena, dialog, heading);
 }
 
-/* Where the rows of an older version's call end, or `first` if the dialog is not of that form. */
-static size_t end_of_indented_call(struct arena *arena, struct screen_rows rows, size_t edge,
-                                   size_t first, size_t menu_top)
+/* Takes an older version's call, if one starts at that row, and returns the row after it. */
+static size_t take_indented_call(struct arena *arena, struct screen_rows rows, size_t first,
+                                 const struct menu *menu, struct claude_dialog *dialog)
 {
     size_t end = first;
-    if (first != edge + 2 || !name_matches("Bashcommand* Fetch Fetch·*",
-                                           screen_squeeze(arena, rows.items[edge + 1].text)))
-        return first;
-    while (end < menu_top && (!*rows.items[end].text || text_starts(rows.items[end].text, INDENT)))
+    while (end < menu->top && (!*rows.items[end].text || text_starts(rows.items[end].text, INDENT)))
         end++;
+    dialog->call = rows_between(arena, rows, first, end);
+    dialog->described = dialog->call.count > 0;
     return end;
+}
+
+static void take_question(struct arena *arena, struct screen_rows rows, size_t first,
+                          const struct menu *menu, struct claude_dialog *dialog)
+{
+    dialog->asks = rows_between(arena, rows, first, menu->top);
+    dialog->question = squeezed(arena, dialog->asks);
+    dialog->abridged = strstr(dialog->question, "Thediff") ||
+                       strstr(screen_rows_text(arena, rows, menu->end, rows.count), "One-time");
 }
 
 struct claude_dialog claude_dialog_parse(struct arena *arena, struct screen_rows rows,
@@ -127,8 +135,15 @@ struct claude_dialog claude_dialog_parse(struct arena *arena, struct screen_rows
 {
     struct claude_dialog dialog = {.question = ""};
     size_t bottom = rule_above(rows, menu->top), question = bottom + 1;
-    if (menu->labels.count == 0 || bottom == rows.count)
+    if (menu->labels.count == 0)
         return dialog;
+    if (bottom == rows.count) {
+        question = take_indented_call(arena, rows, 0, menu, &dialog);
+        dialog.cut = dialog.described;
+        if (dialog.described)
+            take_question(arena, rows, question, menu, &dialog);
+        return dialog;
+    }
     size_t edge = bottom, heading_end = question;
     dialog.columns = text_width(rows.items[bottom].text, strlen(rows.items[bottom].text));
     if (is_dashed(rows, bottom)) {
@@ -140,15 +155,11 @@ struct claude_dialog claude_dialog_parse(struct arena *arena, struct screen_rows
         /* A call with no arguments has no dashed rules. */
         while (heading_end < menu->top && *rows.items[heading_end].text)
             heading_end++;
-        size_t end = end_of_indented_call(arena, rows, edge, heading_end, menu->top);
-        dialog.call = rows_between(arena, rows, heading_end, end);
-        dialog.described = dialog.call.count > 0;
-        question = dialog.described ? end : question;
+        if (name_matches("Bashcommand* Fetch Fetch·*",
+                         screen_squeeze(arena, rows.items[edge + 1].text)))
+            question = take_indented_call(arena, rows, heading_end, menu, &dialog);
     }
-    dialog.asks = rows_between(arena, rows, question, menu->top);
-    dialog.question = squeezed(arena, dialog.asks);
-    dialog.abridged = strstr(dialog.question, "Thediff") ||
-                      strstr(screen_rows_text(arena, rows, menu->end, rows.count), "One-time");
+    take_question(arena, rows, question, menu, &dialog);
     if (edge < rows.count && !is_dashed(rows, edge))
         take_heading(arena, rows_between(arena, rows, edge + 1, heading_end), &dialog);
     return dialog;
