@@ -38,3 +38,45 @@ ALTER TABLE chat_orders ADD reply TEXT NOT NULL DEFAULT '{}';
 
 -- See src/chat/listener.h.
 ALTER TABLE listeners ADD menu TEXT;
+
+-- How much of each plan is used: see src/session/usage.h and plan.h.
+CREATE TABLE usage_windows (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    root TEXT NOT NULL,
+    name TEXT NOT NULL,
+    model TEXT,
+    permille INTEGER NOT NULL,
+    resets_ms INTEGER NOT NULL,
+    stated_ms INTEGER NOT NULL,
+    earlier_permille INTEGER NOT NULL,
+    earlier_ms INTEGER NOT NULL,
+    warned_ms INTEGER NOT NULL,
+    reserved_ms INTEGER NOT NULL,
+    UNIQUE (root, name)
+);
+CREATE TABLE usage_points (
+    window_id INTEGER NOT NULL,
+    at_ms INTEGER NOT NULL,
+    permille INTEGER NOT NULL,
+    PRIMARY KEY (window_id, at_ms)
+) WITHOUT ROWID;
+CREATE TABLE plans (
+    root TEXT PRIMARY KEY,
+    file_ms INTEGER NOT NULL,
+    logged_in INTEGER NOT NULL,
+    stated_ms INTEGER NOT NULL,
+    asked_ms INTEGER NOT NULL,
+    unanswered INTEGER NOT NULL,
+    blind_ms INTEGER NOT NULL
+) WITHOUT ROWID;
+
+-- See src/watch/subagents.h.
+CREATE TABLE subagents (
+    path TEXT PRIMARY KEY,
+    session_id TEXT NOT NULL,
+    transcript TEXT NOT NULL
+);
+CREATE INDEX subagents_by_session ON subagents (session_id);
+
+-- So that each transcript's tokens are counted from its start.
+UPDATE sessions SET transcript = json_remove(transcript, '$.memo.recalled');

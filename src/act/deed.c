@@ -50,6 +50,7 @@ bool deed_do(const struct context *ctx, struct arena *arena, const struct deed *
         return runtime->answer(arena, target, &probe->asking, &instruction->answer, err);
     case ACT_INTERRUPT:
     case ACT_STOP_TURN:
+    case ACT_PARK:
         if (!runtime->make_way(arena, target, probe->route, INPUT_INTERRUPT, err))
             return false;
         await_interruption(ctx, arena, session->id);

@@ -211,6 +211,7 @@ struct sequel effect_read(const struct context *ctx, struct arena *arena,
         [ACT_KILL] = read_kill,
         [ACT_NEW] = read_newcomer,
         [ACT_STOP_TURN] = read_stopped_turn,
+        [ACT_PARK] = read_stopped_turn,
     };
     const struct observation *seen = &subject->seen;
     if (act_wakes(attempt->act))

@@ -2,8 +2,10 @@
 
 #include "act/victim.h"
 #include "incident/pace.h"
+#include "incident/reserve.h"
 #include "session/machine.h"
 #include "session/peers.h"
+#include "session/presence.h"
 
 /* What the functions of this file share. */
 struct finding {
@@ -168,6 +170,9 @@ static int64_t stopped_until(const struct finding *it, const struct entry *entry
     const struct session *session = &it->seen->session;
     int64_t until =
         account_limit_until(ctx->db, session->root, session->transcript.model, ctx->now);
+    /* The owner's word passes the reserve. */
+    if (transcript_is_parked(&session->transcript))
+        return until;
     /* No sweep may have taken its error in yet. */
     if (it->seen->turn == TURN_MUTE)
         until = later_of(until,
@@ -204,7 +209,52 @@ static void find_for_say(struct finding *it)
     close_if(it, GUARD_OPEN_TURN, is_in_turn(seen));
     facts_close_until(&it->facts, GUARD_NOT_DUE, stopped_until(it, entry));
     close_if(it, GUARD_PACE, awaits_warning(it));
-    close_if(it, GUARD_WORK_FIRST, entry && rule_may_wake(entry, &ctx->config));
+    bool waits_for_reserve = transcript_is_parked(&seen->session.transcript) ||
+                             reserve_holding(ctx, it->arena, &seen->session);
+    close_if(it, GUARD_WORK_FIRST,
+             entry && rule_may_wake(entry, &ctx->config) && (entry->forced || !waits_for_reserve));
+}
+
+/* For an interrupt with no wake to follow */
+
+static void find_turn_to_end(struct finding *it)
+{
+    close_if(it, GUARD_PROMPT_OPEN, has_prompt_open(it->seen));
+    close_if(it, GUARD_NO_TURN, !has_turn_to_end(it->seen));
+}
+
+/* An owner who is reading types nothing for a while. */
+#define AWAY_MS (10 * MINUTE_MS)
+
+#define FAILED_PARK_REST_MS (5 * MINUTE_MS)
+
+static bool queue_is_full(const struct context *ctx)
+{
+    return db_int(ctx->db, SQL("SELECT count(*) FROM entries WHERE finished_ms = 0")) >=
+           ctx->config.resume_queue.max_queue_size;
+}
+
+static void find_for_park(struct finding *it)
+{
+    const struct context *ctx = it->ctx;
+    const struct session *session = &it->seen->session;
+    const struct usage_window *window = reserve_holding(ctx, it->arena, session);
+    enum presence presence = owner_presence_within(ctx, AWAY_MS);
+    bool has_subagents =
+        window && db_int(ctx->db, SQL("SELECT 1 FROM subagents WHERE session_id = ? AND"
+                                      " json_extract(transcript, '$.reply_ms') > ?",
+                                      session->id, window->reserved_ms));
+    close_if(it, GUARD_NO_RESERVE, !window);
+    close_if(it, GUARD_AT_DESK, presence == PRESENCE_AT_DESK);
+    if (presence == PRESENCE_UNKNOWN)
+        facts_close_for(&it->facts, GUARD_PROBE_FAILED, "your terminals cannot be read");
+    close_if(it, GUARD_IN_CALL,
+             window && park_awaits_call(&session->transcript, window, has_subagents, ctx->now));
+    close_if(it, GUARD_NO_WAY_BACK, session->reach.wake.kind || queue_is_full(ctx));
+    close_if(it, GUARD_PACE,
+             db_int(ctx->db, SQL("SELECT 1 FROM attempts WHERE session_id = ? AND act = 'park' AND"
+                                 " (outcome = 'pending' OR (outcome = 'failed' AND ended_ms > ?))",
+                                 session->id, ctx->now - FAILED_PARK_REST_MS)));
 }
 
 /* For a start */
@@ -302,10 +352,12 @@ struct facts facts_find(struct actor *actor, struct arena *arena, const struct s
         close_if(&it, GUARD_EXPIRED, instruction_has_expired(subject->instruction, ctx->now));
     if (request->act == ACT_SAY)
         find_for_say(&it);
-    if (request->act == ACT_STOP_TURN) {
-        close_if(&it, GUARD_PROMPT_OPEN, has_prompt_open(&subject->seen));
-        close_if(&it, GUARD_NO_TURN, !has_turn_to_end(&subject->seen));
-    }
+    if (request->act == ACT_STOP_TURN || request->act == ACT_PARK)
+        find_turn_to_end(&it);
+    if (request->act == ACT_PARK)
+        find_for_park(&it);
+    if (heeds(&it, GUARD_RESERVE) && !is_counted)
+        close_if(&it, GUARD_RESERVE, reserve_holding(ctx, arena, &subject->seen.session));
     if (act_starts(request->act))
         find_for_start(&it);
     if (heeds(&it, GUARD_UNSETTLED) && !is_counted)

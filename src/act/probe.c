@@ -36,11 +36,10 @@ static bool find_target(const struct probing *it, struct error *err)
 
 static enum input input_of(enum act act)
 {
-    static const enum input inputs[ACT_COUNT] = {[ACT_GOAL_WAKE] = INPUT_GOAL,
-                                                 [ACT_GOAL] = INPUT_GOAL,
-                                                 [ACT_INTERRUPT] = INPUT_INTERRUPT,
-                                                 [ACT_STOP_TURN] = INPUT_INTERRUPT,
-                                                 [ACT_COMPACT] = INPUT_COMPACT};
+    static const enum input inputs[ACT_COUNT] = {
+        [ACT_GOAL_WAKE] = INPUT_GOAL,      [ACT_GOAL] = INPUT_GOAL,
+        [ACT_INTERRUPT] = INPUT_INTERRUPT, [ACT_STOP_TURN] = INPUT_INTERRUPT,
+        [ACT_PARK] = INPUT_INTERRUPT,      [ACT_COMPACT] = INPUT_COMPACT};
     return inputs[act];
 }
 
@@ -231,6 +230,7 @@ static bool look_closely(const struct probing *it, struct error *err)
     case ACT_GOAL_WAKE:
     case ACT_INTERRUPT:
     case ACT_STOP_TURN:
+    case ACT_PARK:
     case ACT_COMPACT:
     case ACT_SAY:
         return probe_composer(it, err);

@@ -3,6 +3,7 @@
 #include "act/kill.h"
 #include "incident/phrasing.h"
 #include "incident/queue.h"
+#include "incident/reserve.h"
 #include "incident/unstick.h"
 
 enum { SAY_TRIES = 3 };
@@ -92,6 +93,10 @@ struct attempt *record_start(struct actor *actor, struct arena *arena, const str
     if (deed->probe->unsent) {
         attempt->token = deed->probe->unsent->token;
         attempt->line = deed->probe->unsent->line;
+    }
+    if (attempt->act == ACT_PARK) {
+        attempt->before.evidence = observation_evidence(seen, ctx->now);
+        attempt->before.reserved_until_ms = reserve_until_ms(ctx, attempt->session_id);
     }
     if (act_starts(attempt->act))
         attempt->start = start_of(deed);

@@ -7,9 +7,9 @@
 #define NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
 const char *const verb_names[] = {
-    "help",   "status",  "summary",   "why",  "sessions", "last",  "screen", "diff",
-    "wake",   "stop",    "stop-turn", "say",  "new",      "pause", "resume", "interrupt",
-    "cancel", "restore", "allow",     "deny", "choose",   "write", NULL};
+    "help",      "status", "summary", "usage",     "why",  "sessions", "last",  "screen",
+    "diff",      "wake",   "stop",    "stop-turn", "say",  "new",      "pause", "resume",
+    "interrupt", "cancel", "restore", "allow",     "deny", "choose",   "write", NULL};
 
 const struct slash_command slash_commands[] = {
     {VERB_STATUS, "", "what needs you, and each session"},
@@ -20,6 +20,7 @@ const struct slash_command slash_commands[] = {
     {VERB_STOP_TURN, " [SESSION]", "end its turn, and leave it stopped"},
     {VERB_NEW, " [FOLDER] [TEXT]", "start a new session"},
     {VERB_SUMMARY, "", "what stopped in the last day"},
+    {VERB_USAGE, "", "how much of each plan is used"},
     {VERB_WHY, " [SESSION]", "what a session waits for"},
     {VERB_WAKE, " [SESSION|all]", "get a stopped session going now"},
     {VERB_STOP, " [SESSION]", "have rouse leave a session alone"},

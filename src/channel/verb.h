@@ -9,6 +9,7 @@ enum verb {
     VERB_HELP,
     VERB_STATUS,
     VERB_SUMMARY,
+    VERB_USAGE,
     VERB_WHY,
     VERB_SESSIONS,
     VERB_LAST,

@@ -9,11 +9,12 @@ extern const struct command command_setup, command_watch, command_unwatch, comma
     command_disarm, command_pair, command_schedule, command_hook, command_doctor;
 
 extern const struct command command_scan, command_status, command_notices, command_why,
-    command_summary, command_log, command_inspect, command_serve;
+    command_summary, command_usage, command_log, command_inspect, command_serve;
 
 extern const struct command command_answer, command_say, command_new;
 extern const struct command command_queue, command_restore, command_stop, command_wake,
-    command_goal, command_shed, command_migrate, command_mute, command_outbox, command_notify_test;
+    command_goal, command_shed, command_migrate, command_mute, command_wait, command_outbox,
+    command_notify_test;
 
 extern const struct command command_tick, command_sweep, command_resume_tick,
     command_notices_report;

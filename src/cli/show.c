@@ -59,6 +59,13 @@ static struct cell memory_cell(struct arena *arena, const struct machine *machin
                          tints[machine->pressure]};
 }
 
+static void add_usage(const struct context *ctx, struct listing *listing, struct usage_list usage)
+{
+    struct strings lines = usage_lines(ctx, usage);
+    LIST_EACH (line, lines)
+        LISTING_ROW(ctx->arena, listing, PLAIN(line == lines.items ? "Usage" : NULL), PLAIN(*line));
+}
+
 static void print_needs(const struct context *ctx, struct needs_list needs)
 {
     struct arena *arena = ctx->arena;
@@ -153,6 +160,7 @@ static bool run_status(struct context *ctx, const struct arguments *args, struct
                                  clock_format_local(arena, snapshot.muted_until_ms, ctx->now)),
                      TINT_WARN});
     LISTING_ROW(arena, &head, PLAIN("Memory"), memory_cell(arena, &snapshot.machine));
+    add_usage(ctx, &head, snapshot.usage);
     LIST_EACH (session, snapshot.sessions)
         add_session(ctx, &sessions, session);
     if (sessions.count == 0)
@@ -351,6 +359,8 @@ static bool run_summary(struct context *ctx, const struct arguments *args, struc
     if (!db_ok(ctx->db, err))
         return false;
     say("%s", headline);
+    if (usage_sentence(ctx))
+        say("%s", usage_sentence(ctx));
     print_needs(ctx, summary.needs);
     if (summary.workers.count > 0)
         listing_print(ctx->arena, "What they did", work_listing(ctx, summary.workers));

@@ -17,6 +17,7 @@
 #include "view/reports.h"
 #include "wake/wake.h"
 #include "watch/upkeep.h"
+#include "watch/usage.h"
 #include "watch/watch.h"
 #include "words/layout.h"
 
@@ -31,7 +32,7 @@ static bool run_sweep(struct context *ctx, const struct arguments *args, struct 
     ctx->off_schedule = getenv(OFF_SCHEDULE_VARIABLE) != NULL;
     no_room_review(ctx);
     if (!kills_settle(ctx, err) || !watch_sweep(ctx, err) || !reap_sweep(ctx, err) ||
-        !state_upkeep(ctx, err) || !db_commit(ctx->db, err))
+        !usage_refresh(ctx, err) || !state_upkeep(ctx, err) || !db_commit(ctx->db, err))
         return false;
     last_tick_note(ctx);
     /* In every schedule this is the step that comes most often, and first. */

@@ -229,3 +229,18 @@ bool config_load(struct arena *arena, const char *path, struct config *config, s
     const char *text = config_read(arena, path, &length, err);
     return text && config_parse(arena, path, text, length, config, err);
 }
+
+bool config_root_named(struct arena *arena, const struct config *config, const char *name,
+                       const char **root, struct error *err)
+{
+    const char *resolved = path_resolve(arena, name);
+    for (int runtime = 0; runtime < RUNTIME_COUNT; runtime++) {
+        struct strings roots = config->roots[runtime];
+        if (strings_contain(roots, resolved) ||
+            (text_equal(name, runtime_names[runtime]) && roots.count == 1)) {
+            *root = strings_contain(roots, resolved) ? resolved : roots.items[0];
+            return true;
+        }
+    }
+    return fail(err, EX_USAGE, "%s is not one of the roots in %s", name, config->path);
+}

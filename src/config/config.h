@@ -107,6 +107,10 @@ struct reaper_config {
     bool shed_working;
 };
 
+struct usage_config {
+    int64_t warn_percent, reserve_percent, refresh_ms; /* each is off at 0 */
+};
+
 struct config {
     const char *path;
     struct peers {
@@ -129,6 +133,7 @@ struct config {
     struct reap_notify_config reap_notify;
     struct resume_queue_config resume_queue;
     struct reaper_config reaper;
+    struct usage_config usage;
     bool remote_dry_run; /* no answer or prompt is taken from a chat */
 };
 
@@ -167,3 +172,7 @@ const char *config_root_at(struct arena *arena, enum runtime_id id, const char *
  */
 const char *config_unlisted_root(struct arena *arena, const struct config *config,
                                  enum runtime_id id);
+
+/* The root that the owner means: by its path, or by its client's name if that has no other. */
+bool config_root_named(struct arena *arena, const struct config *config, const char *name,
+                       const char **root, struct error *err);

@@ -143,19 +143,23 @@ static const struct setting reaper_keys[] = {
     {0},
 };
 
+static const struct setting usage_keys[] = {
+    COUNT("warnPercent", usage.warn_percent, 80, 0, 100),
+    COUNT("reservePercent", usage.reserve_percent, 0, 0, 99),
+    MINUTES("refreshMinutes", usage.refresh_ms, 15, 0),
+    {0},
+};
+
 static const struct setting remote_keys[] = {
     FLAG("dryRun", remote_dry_run, true),
     {0},
 };
 
 static const struct setting monitoring_keys[] = {
-    GROUP("notices", notices_keys),
-    GROUP("limitResume", limit_resume_keys),
-    GROUP("reapNotify", reap_notify_keys),
-    GROUP("resumeQueue", resume_queue_keys),
-    GROUP("sessionReaper", reaper_keys),
-    GROUP("remote", remote_keys),
-    {0},
+    GROUP("notices", notices_keys),        GROUP("limitResume", limit_resume_keys),
+    GROUP("reapNotify", reap_notify_keys), GROUP("resumeQueue", resume_queue_keys),
+    GROUP("sessionReaper", reaper_keys),   GROUP("usage", usage_keys),
+    GROUP("remote", remote_keys),          {0},
 };
 
 const struct setting config_settings[] = {

@@ -11,6 +11,7 @@ const char *const act_names[] = {
     [ACT_NEW] = "new",
     [ACT_INTERRUPT] = "interrupt",
     [ACT_STOP_TURN] = "stop-turn",
+    [ACT_PARK] = "park",
     [ACT_COMPACT] = "compact",
     [ACT_SAY] = "say",
     [ACT_ANSWER] = "answer",
@@ -27,10 +28,9 @@ static const char *const outcome_names[] = {"pending", "done",    "refused",
                                             "failed",  "dropped", NULL};
 
 static const struct field baseline_fields[] = {
-    FIELD(struct baseline, line_ms),
-    FIELD(struct baseline, rejection_ms),
-    FIELD(struct baseline, goal_ms),
-    ENUM_FIELD(struct baseline, goal_status, goal_status_names),
+    FIELD(struct baseline, line_ms),  FIELD(struct baseline, rejection_ms),
+    FIELD(struct baseline, goal_ms),  ENUM_FIELD(struct baseline, goal_status, goal_status_names),
+    FIELD(struct baseline, evidence), FIELD(struct baseline, reserved_until_ms),
 };
 static const struct shape baseline_shape = SHAPE(struct baseline, baseline_fields);
 

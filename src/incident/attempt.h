@@ -13,6 +13,7 @@ enum act {
     ACT_NEW,       /* a session that was not there before, with a prompt of the owner's */
     ACT_INTERRUPT, /* to make way for a wake */
     ACT_STOP_TURN, /* the same with nothing to follow: rouse stop --interrupt */
+    ACT_PARK,      /* the same until a reset, to keep the reserve */
     ACT_COMPACT,
     ACT_SAY,
     ACT_ANSWER,
@@ -49,6 +50,7 @@ struct baseline {
     int64_t line_ms, rejection_ms; /* the transcript's latest line, and latest rejected prompt */
     int64_t goal_ms;
     enum goal_status goal_status;
+    int64_t evidence, reserved_until_ms; /* ACT_PARK */
 };
 
 /* Of an act that starts a client. */

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "runtime/usage.h"
 #include "store/events.h"
 
 #include <errno.h>
@@ -95,14 +96,6 @@ bool queue_is_armed(const struct config *config)
     return config->resume_queue.enabled && !config->resume_queue.dry_run;
 }
 
-/*
- * A limit says "Opus" or "Fable 5" where a session says "claude-opus-5": the first word decides.
- * PROVIDER/MODEL is a whole name.
- */
-#define COVERS_MODEL                                                  \
-    " root = ?1 AND (model IN ('', ?2) OR (NOT instr(model, '/') AND" \
-    " instr(lower(?2), lower(substr(model, 1, instr(model || ' ', ' ') - 1))) > 0))"
-
 void account_limit_set(struct db *db, const char *root, const struct refusal *refusal,
                        int64_t until_ms)
 {
@@ -116,21 +109,48 @@ void account_limit_set(struct db *db, const char *root, const struct refusal *re
                root, model, refusal->event_ms, until_ms));
 }
 
+/* The models, or "" for all, of the limits that `limited` selects and that hold this one. */
+static struct strings covering(struct db *db, struct arena *arena, struct sql limited,
+                               const char *model)
+{
+    struct strings all = db_strings(db, arena, limited), found = {0};
+    LIST_EACH (name, all) {
+        if (!**name || model_is_covered(*name, model))
+            LIST_ADD(arena, &found, *name);
+    }
+    return found;
+}
+
 int64_t account_limit_until(struct db *db, const char *root, const char *model, int64_t now)
 {
-    return db_int(db, SQL("SELECT max(until_ms) FROM account_limits WHERE" COVERS_MODEL
-                          " AND until_ms > ?3",
-                          root, model, now));
+    struct arena arena = {0};
+    struct strings names = covering(db, &arena,
+                                    SQL("SELECT model FROM account_limits WHERE root = ? AND "
+                                        "until_ms > ? ORDER BY until_ms DESC",
+                                        root, now),
+                                    model);
+    int64_t until_ms =
+        names.count
+            ? db_int(db, SQL("SELECT until_ms FROM account_limits WHERE root = ? AND model = ?",
+                             root, names.items[0]))
+            : 0;
+    arena_free(&arena);
+    return until_ms;
 }
 
 void account_note_reply(struct db *db, const char *root, const char *model, int64_t reply_ms)
 {
-    if (!db_int(db, SQL("SELECT 1 FROM account_limits WHERE" COVERS_MODEL " AND event_ms < ?3",
-                        root, model, reply_ms)))
-        return;
-    db_begin(db);
-    db_run(db, SQL("DELETE FROM account_limits WHERE" COVERS_MODEL " AND event_ms < ?3", root,
-                   model, reply_ms));
+    struct arena arena = {0};
+    struct strings names = covering(
+        db, &arena,
+        SQL("SELECT model FROM account_limits WHERE root = ? AND event_ms < ?", root, reply_ms),
+        model);
+    LIST_EACH (name, names) {
+        db_begin(db);
+        db_run(db, SQL("DELETE FROM account_limits WHERE root = ? AND model = ? AND event_ms < ?",
+                       root, *name, reply_ms));
+    }
+    arena_free(&arena);
 }
 
 void account_limits_clear(struct db *db, const char *root)

@@ -19,6 +19,9 @@ enum guard {
     /* The account, and what can be seen. */
     GUARD_MIGRATION,
     GUARD_QUOTA,
+    GUARD_RESERVE,
+    GUARD_NO_RESERVE,
+    GUARD_AT_DESK,
     GUARD_UNSETTLED,
     GUARD_PROBE_FAILED,
     GUARD_CHANGED,
@@ -32,6 +35,7 @@ enum guard {
     GUARD_WORK_FIRST,
     GUARD_NOT_RUNNING,
     GUARD_NO_TURN,
+    GUARD_IN_CALL,
 
     /* Whether it may be started. */
     GUARD_RUNNING,

@@ -112,7 +112,7 @@ static struct move queued_move(const struct standing *it, const struct config *c
         return owners(REASON_UNARMED, config->resume_queue.enabled ? HELP_ARM : by_hand(it));
     if (it->control.paused_ms)
         return owners(REASON_PAUSED, HELP_UNPAUSE);
-    if (entry->due_ms > now)
+    if (entry->due_ms > now || entry->held_by == GUARD_RESERVE)
         return rouses(REASON_QUEUED, it->turn_ms);
     /* Waiting for its own limit to lift, or for its turn on the account, is not being held up. */
     if (entry->held_by == GUARD_QUOTA && (entry->cause == CAUSE_LIMIT || !it->limited_until_ms))

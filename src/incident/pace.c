@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "incident/control.h"
+#include "incident/reserve.h"
 
 #define ANSWER_WAIT_MS (2 * MINUTE_MS)
 #define PROOF_LIFE_MS (30 * MINUTE_MS)
@@ -69,7 +70,7 @@ static const void *line_up(struct db *db, struct arena *arena, const void *outlo
     for (struct rows rows = db_query(
              db, SQL("SELECT max(due_ms, iif(root = ?1, ?2, ?3)), job, created_ms, stopped_ms, id,"
                      " launch, root = ?1 FROM entries WHERE finished_ms = 0 AND status = 'queued'"
-                     " AND held_by IN ('', 'quota', 'paused') ORDER BY 1, 2, 3, 4, 5",
+                     " AND held_by IN ('', 'quota', 'reserve', 'paused') ORDER BY 1, 2, 3, 4, 5",
                      line->root, line->earliest_ms, line->now));
          rows_next(&rows);) {
         last = (struct place){rows_int(&rows, 0),
@@ -132,6 +133,7 @@ int64_t pace_turn_ms(const struct context *ctx, const struct entry *entry)
         return entry->due_ms;
     int64_t earliest_ms =
         later_of(ctx->now, account_limit_until(ctx->db, entry->root, entry->model, ctx->now));
+    earliest_ms = later_of(earliest_ms, reserve_until_ms(ctx, entry->session_id));
     struct pace pace = pace_of(ctx->db, entry, ctx->now);
     struct ahead ahead = count_ahead(ctx->db, entry, earliest_ms, ctx->now);
     int64_t per_tick = entry->launch ? 1 : ctx->config.resume_queue.max_wakes_per_tick;

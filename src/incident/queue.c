@@ -5,6 +5,7 @@
 #include "incident/entry.h"
 #include "incident/pace.h"
 #include "incident/phrasing.h"
+#include "incident/reserve.h"
 #include "session/evidence.h"
 
 enum { REASON_BYTES_MAX = 300 };
@@ -290,6 +291,15 @@ static void take_error_into(const struct context *ctx, struct arena *arena, stru
     }
 }
 
+/* The interrupt has wiped out the signs of its work, and paused any goal. `park` may be NULL. */
+static void take_parking(struct entry *entry, const struct attempt *park)
+{
+    if (!park)
+        return;
+    entry->evidence |= park->before.evidence;
+    entry->unstick.paused_goal |= park->before.goal_ms && park->before.goal_status == GOAL_ACTIVE;
+}
+
 struct entry *queue_take_error(const struct context *ctx, struct arena *arena,
                                const struct observation *seen, struct incident *incident,
                                struct entry *open)
@@ -302,11 +312,13 @@ struct entry *queue_take_error(const struct context *ctx, struct arena *arena,
     if (wake && !wake->delivered_ms)
         return open;
     incident->troubles[STEP_ERROR].queued = true;
-    if (refusal->remedy == REMEDY_WAIT)
+    const struct attempt *park = parking_of(ctx->db, arena, &seen->session);
+    if (refusal->remedy == REMEDY_WAIT && !transcript_is_parked(&seen->session.transcript))
         account_limit_set(ctx->db, seen->session.root, refusal,
                           refusal->resets_ms + ctx->config.limit_resume.grace_ms);
     if (open) {
         open->model = rule_model(&seen->session.transcript);
+        take_parking(open, park);
         take_error_into(ctx, arena, open, wake, refusal);
         return open;
     }
@@ -316,6 +328,7 @@ struct entry *queue_take_error(const struct context *ctx, struct arena *arena,
         return NULL;
     struct entry *entry = NEW(arena, struct entry);
     *entry = entry_for(incident, &seen->session, CAUSE_RETRY, ctx->now);
+    take_parking(entry, park);
     rule_take_error(entry, refusal, false, &ctx->config, ctx->now);
     queue_admit(ctx, arena, entry);
     return entry;

@@ -3,11 +3,6 @@
 #include "base/clock.h"
 #include "session/evidence.h"
 
-#include <stdio.h>
-#include <string.h>
-
-enum { FAMILY_BYTES_MAX = 64 };
-
 #define RETRY_DELAY_MS (2 * MINUTE_MS)
 #define LIMIT_SPACING_MS (5 * MINUTE_MS)
 #define OVERDUE_MS (20 * MINUTE_MS)
@@ -143,8 +138,9 @@ bool rule_admits_refusal(const struct refusal *refusal, const struct config *con
 {
     bool has_tries =
         !refusal->retries || refusal->retries < config->resume_queue.max_retry_attempts;
+    bool may_wait = config->limit_resume.enabled || stop_of(refusal->error_type) == STOP_PARKED;
     return !refusal->declined && ((refusal->remedy == REMEDY_RETRY && has_tries) ||
-                                  (refusal->remedy == REMEDY_WAIT && config->limit_resume.enabled));
+                                  (refusal->remedy == REMEDY_WAIT && may_wait));
 }
 
 bool rule_admits_death(const struct session *session)
@@ -168,14 +164,11 @@ const char *rule_model(const struct transcript *transcript)
     return transcript->refusal.limit == LIMIT_MODEL ? transcript->refusal.model : transcript->model;
 }
 
-/*
- * An error says "Opus" or "Fable 5" where a reply says "claude-opus-5": the first word decides.
- * PROVIDER/MODEL is a whole name.
- */
 bool rule_limit_has_lifted(const struct entry *entry, const struct trouble *limit,
                            const char *model, int64_t asked_ms)
 {
-    char family[FAMILY_BYTES_MAX] = "";
+    if (stop_of(limit->type) == STOP_PARKED)
+        return false;
     /* A request can slip through while a limit closes. */
     if (asked_ms < limit->since_ms + MINUTE_MS && asked_ms <= entry->created_ms)
         return false;
@@ -183,9 +176,7 @@ bool rule_limit_has_lifted(const struct entry *entry, const struct trouble *limi
         return false;
     if (limit->limit != LIMIT_MODEL)
         return !limit->model || text_equal(limit->model, model);
-    if (limit->model && strchr(limit->model, '/'))
-        return text_equal(limit->model, model);
-    return limit->model && sscanf(limit->model, "%63s", family) == 1 && strcasestr(model, family);
+    return model_is_covered(limit->model, model);
 }
 
 void rule_schedule(struct entry *entry, int64_t due_ms, const struct config *config)
@@ -256,7 +247,8 @@ bool rule_may_wake(const struct entry *entry, const struct config *config)
 
 static bool stops_ttl(enum guard guard)
 {
-    return guard == GUARD_PAUSED || guard == GUARD_QUOTA || guard == GUARD_UNWATCHED;
+    return guard == GUARD_PAUSED || guard == GUARD_QUOTA || guard == GUARD_RESERVE ||
+           guard == GUARD_UNWATCHED;
 }
 
 void rule_hold(struct entry *entry, enum guard guard, const struct control *control, int64_t now)

@@ -61,3 +61,6 @@ bool lever_pull(struct context *ctx, const struct order *order, struct error *er
 
 /* Whether pulling it takes locks/sweep. */
 bool lever_sweeps(enum lever lever);
+
+/* Sweeps off the schedule, so that what follows sees the world as it is. It takes locks/sweep. */
+bool sweep_now(struct context *ctx, struct error *err);

@@ -13,9 +13,6 @@ void order_reply(const struct order *order, const char *format, ...)
 /* Takes locks/sweep, which the caller releases, and sweeps: so a lever sees the world as it is. */
 bool sweep_first(struct context *ctx, struct lock *lock, struct error *err);
 
-/* The same, but it releases the lock itself. */
-bool sweep_now(struct context *ctx, struct error *err);
-
 /* Gives the client a few seconds to show its effect, and brings *attempt up to date. */
 bool await_outcome(struct actor *actor, const struct attempt **attempt, struct error *err);
 

@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "host/child.h"
 #include "lever/parts.h"
+#include "session/usage.h"
 #include "words/guard.h"
 
 #include <stdlib.h>
@@ -14,21 +15,6 @@
 struct tally {
     int shed, kept;
 };
-
-static bool find_root(const struct context *ctx, const char *name, const char **root,
-                      struct error *err)
-{
-    const char *resolved = path_resolve(ctx->arena, name);
-    for (int runtime = 0; runtime < RUNTIME_COUNT; runtime++) {
-        struct strings roots = ctx->config.roots[runtime];
-        if (strings_contain(roots, resolved) ||
-            (text_equal(name, runtime_names[runtime]) && roots.count == 1)) {
-            *root = strings_contain(roots, resolved) ? resolved : roots.items[0];
-            return true;
-        }
-    }
-    return fail(err, EX_USAGE, "%s is not one of the roots in %s", name, ctx->config.path);
-}
 
 static bool shed_one(const struct context *ctx, struct arena *arena, const struct order *order,
                      const struct session *session, struct tally *tally, struct error *err)
@@ -85,7 +71,9 @@ bool lever_shed(struct context *ctx, const struct order *order, struct error *er
 {
     const char *root = NULL;
     struct tally tally = {0};
-    if (!check_armed(ctx, err) || (order->account && !find_root(ctx, order->account, &root, err)) ||
+    if (!check_armed(ctx, err) ||
+        (order->account &&
+         !config_root_named(ctx->arena, &ctx->config, order->account, &root, err)) ||
         !shed_all(ctx, order, root, &tally, err))
         return false;
     if (tally.shed + tally.kept == 0)
@@ -97,7 +85,7 @@ static bool choose_account(const struct context *ctx, const char *given, const c
                            struct error *err)
 {
     if (given)
-        return find_root(ctx, given, root, err);
+        return config_root_named(ctx->arena, &ctx->config, given, root, err);
     struct strings roots =
         db_strings(ctx->db, ctx->arena,
                    SQL("SELECT root FROM sessions WHERE alive AND personality IS NOT NULL"
@@ -115,6 +103,7 @@ static size_t release_account(const struct context *ctx, const char *root)
     struct entries waiting = {0};
     db_begin(ctx->db);
     account_limits_clear(ctx->db, root);
+    usage_forget(ctx, root, (struct figures){0});
     TABLE_LIST(
         ctx->db, ctx->arena, &entry_table,
         SQL("WHERE finished_ms = 0 AND status = 'queued' AND cause = 'limit' AND root = ?", root),

@@ -10,6 +10,7 @@
 #include "words/disk.h"
 #include "words/fault.h"
 #include "words/incident.h"
+#include "words/usage.h"
 
 #define THREAD_WAIT_MS (30 * MINUTE_MS)
 #define REMINDER_WAIT_MS (2 * HOUR_MS)
@@ -167,6 +168,8 @@ static const char *cause_of(struct arena *arena, const struct standing *it)
         return "reboot";
     if (is_short_of_memory(incident))
         return "memory";
+    if (incident->step_kind != STEP_DEATH && stop_of(error->type) == STOP_PARKED)
+        return text_format(arena, "reserve %lld %s", (long long)(error->resets_ms / HOUR_MS), root);
     if (incident->step_kind == STEP_DEATH || !error->type || stop_of(error->type) ||
         (it->entry && it->entry->why == WHY_REJECTED))
         return incident_label(arena, incident->id);
@@ -336,6 +339,9 @@ static struct own_news news_of_fault(const struct context *ctx, const struct fau
                                  .note = note_of_dialog(ctx, fault)};
     if (fault->id.kind == FAULT_DISK_LOW || fault->id.kind == FAULT_DISK_FULL)
         return (struct own_news){.note = note_of_disk(arena, words, fault->id.about)};
+    if (fault->id.kind == FAULT_FIGURES || fault->id.kind == FAULT_RESERVE)
+        return (struct own_news){
+            .note = {STRINGS(arena, text_format(arena, "%s.", words)), fault_advice(ctx, fault)}};
     return (struct own_news){.note = note_of_fault(arena, words)};
 }
 
@@ -392,6 +398,24 @@ static void find_newcomers(const struct context *ctx, struct own_news_list *list
     }
 }
 
+/* Each is told once a window. With a reserve kept, neither needs the owner. */
+static void find_usage(const struct context *ctx, struct own_news_list *list)
+{
+    const struct config *config = &ctx->config;
+    struct usage_windows windows = usage_windows_of(ctx, ctx->arena, NULL);
+    bool loud = !config->usage.reserve_percent || !queue_is_armed(config);
+    LIST_EACH (window, windows) {
+        if (window_is_reserved(window, &config->usage, ctx->now))
+            add_once(ctx, list,
+                     (struct own_news){.note = note_of_reserve(ctx, window), .loud = loud},
+                     EV_RESERVE_REACHED, "reserve", window->id, NULL);
+        else if (window->warned_ms && !window->reserved_ms)
+            add_once(ctx, list,
+                     (struct own_news){.note = note_of_high_usage(ctx, window), .loud = loud},
+                     EV_USAGE_HIGH, "usage", window->id, NULL);
+    }
+}
+
 struct own_news_list own_news_find(const struct context *ctx)
 {
     struct own_news_list list = {0};
@@ -406,6 +430,7 @@ struct own_news_list own_news_find(const struct context *ctx)
         add_once(ctx, &list,
                  (struct own_news){.note = note_of_breaker(ctx, control.breaker_until_ms)},
                  EV_BREAKER_OPENED, "breaker", control.breaker_until_ms, NULL);
+    find_usage(ctx, &list);
     find_faults(ctx, &list, &hush);
     find_newcomers(ctx, &list);
     return list;

@@ -295,8 +295,9 @@ static void read_tail(struct pass *pass)
     arena_free(&arena);
 }
 
-/* A task that was scheduled long before the tail is still to run. */
-static void recall_tasks(struct pass *pass, int64_t bytes)
+/* A task that was scheduled long before the tail is still to run, and tokens add up from the start.
+ */
+static void recall(struct pass *pass, int64_t bytes)
 {
     struct transcript past = {0};
     struct reader reader = {.arena = &pass->scratch, .transcript = &past};
@@ -311,11 +312,17 @@ static void recall_tasks(struct pass *pass, int64_t bytes)
         enum line_kind kind = lines_next(&pass->lines, &text);
         if (kind == LINE_NONE || kind == LINE_UNENDED)
             break;
-        if (!pass->format->ignores(text) && pass->format->tells_of_tasks(text) &&
-            outline_take(&line, text))
-            pass->format->fold(&reader, &line);
+        if (pass->format->ignores(text) || !outline_take(&line, text))
+            continue;
+        pass->format->identify(&reader, &line);
+        (pass->format->tells_of_tasks(text) ? pass->format->fold : pass->format->count)(&reader,
+                                                                                        &line);
     }
+    past.tokens.partial = past.read_state.earlier_tokens.partial = end > bytes;
     pass->transcript.tasks = past.tasks;
+    pass->transcript.tokens = past.tokens;
+    pass->transcript.read_state.earlier_tokens = past.read_state.earlier_tokens;
+    pass->transcript.read_state.response_id = past.read_state.response_id;
     lines_seek(&pass->lines, end);
 }
 
@@ -335,8 +342,10 @@ static void read_file(struct pass *pass, const struct transcript *known, const s
         pass->format = runtime_of(known->runtime)->format;
         lines_seek(&pass->lines, known->offset);
         int64_t backlog_max = pass->hurried ? TAIL_BYTES : TAIL_BYTES_MAX;
-        if (file->st_size - known->offset > backlog_max)
+        if (file->st_size - known->offset > backlog_max) {
             lines_seek_line(&pass->lines, file->st_size - backlog_max);
+            pass->transcript.tokens.partial = pass->format->count != NULL;
+        }
         read_on(pass);
     } else {
         read_head(pass);
@@ -345,7 +354,7 @@ static void read_file(struct pass *pass, const struct transcript *known, const s
     bool recalls = !pass->transcript.read_state.recalled && !pass->hurried && pass->format &&
                    pass->format->tells_of_tasks;
     if (recalls)
-        recall_tasks(pass, again ? RECALL_BYTES : RECALL_BYTES_FIRST);
+        recall(pass, again ? RECALL_BYTES : RECALL_BYTES_FIRST);
     pass->transcript.read_state.recalled = !recalls || again || file->st_size <= RECALL_BYTES_FIRST;
     pass->transcript.inode = (int64_t)file->st_ino;
     pass->transcript.size = file->st_size;

@@ -25,6 +25,10 @@ struct format {
     void (*fold)(struct reader *, const struct outline *line);
     /* Whether a line may be about a scheduled task, which outlasts any tail. NULL if none is. */
     bool (*tells_of_tasks)(struct json_span line);
+    /* Takes from a line only its tokens, as `fold` does too. NULL if lines state running totals. */
+    void (*count)(struct reader *, const struct outline *line);
+    /* The transcripts of that one's subagents. NULL if they lie among those of sessions. */
+    struct strings (*find_subagents)(struct arena *, const char *path);
 };
 
 /* An RFC 3339 string as an instant, or 0. */

@@ -11,6 +11,7 @@
 #include "runtime/history.h"
 #include "runtime/recipe.h"
 #include "runtime/transcript.h"
+#include "runtime/usage.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -312,7 +313,7 @@ struct runtime_service {
     const char *opt_out; /* advice on doing without the service; NULL if nothing is gained */
 };
 
-/* Every client fills in every function. The last three are NULL for one that has none. */
+/* Every client fills in every function. The last four are NULL for one that has none. */
 struct runtime {
     enum runtime_id id;
     const char *program;         /* the name of its executable */
@@ -398,6 +399,7 @@ struct runtime {
     struct runtime_screen screen;
     const struct runtime_goals *goals;
     const struct runtime_service *service;
+    const struct runtime_usage *usage;
     const struct runtime_hook *hook;
 };
 

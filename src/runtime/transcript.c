@@ -18,6 +18,7 @@ const char *const stop_names[] = {
     [STOP_GOAL_PAUSED] = "goal-paused",
     [STOP_REVIEWED] = "review-refused",
     [STOP_CUT_SHORT] = "transcript-cut",
+    [STOP_PARKED] = "parked",
     [STOP_WAKEUP_OVERDUE] = "wakeup-overdue",
     [STOP_TASK_OVERDUE] = "task-overdue",
     NULL,
@@ -81,6 +82,38 @@ const char *reply_end(struct arena *arena, const char *text)
     return length ? text_tail(arena, clean, REPLY_END_BYTES) : NULL;
 }
 
+static const struct field tokens_fields[] = {
+    FIELD(struct tokens, input),
+    FIELD(struct tokens, cached),
+    FIELD(struct tokens, output),
+    FIELD(struct tokens, partial),
+};
+const struct shape tokens_shape = SHAPE(struct tokens, tokens_fields);
+
+/* Three of them still fit the whole numbers of JSON. */
+#define TOKENS_MAX (INT64_C(1) << 50)
+
+static int64_t bounded(int64_t count)
+{
+    return count < 0 ? 0 : count > TOKENS_MAX ? TOKENS_MAX : count;
+}
+
+static int64_t bounded_sum(int64_t a, int64_t b)
+{
+    return bounded(bounded(a) + bounded(b));
+}
+
+struct tokens tokens_sum(struct tokens a, struct tokens b)
+{
+    return (struct tokens){bounded_sum(a.input, b.input), bounded_sum(a.cached, b.cached),
+                           bounded_sum(a.output, b.output), a.partial || b.partial};
+}
+
+int64_t tokens_total(struct tokens tokens)
+{
+    return bounded(tokens.input) + bounded(tokens.cached) + bounded(tokens.output);
+}
+
 static const struct field rejection_fields[] = {
     FIELD(struct rejection, at_ms),
     FIELD(struct rejection, token),
@@ -90,20 +123,37 @@ static const struct field rejection_fields[] = {
 static const struct shape rejection_shape = SHAPE(struct rejection, rejection_fields);
 
 static const struct field read_state_fields[] = {
-    FIELD(struct read_state, seam),           FIELD(struct read_state, open_tools),
-    FIELD(struct read_state, request_ms),     FIELD(struct read_state, provisional),
-    FIELD(struct read_state, firm_reply_ms),  FIELD(struct read_state, firm_token_answered),
-    FIELD(struct read_state, created_ms),     FIELD(struct read_state, turn_id),
-    FIELD(struct read_state, model_asked),    FIELD(struct read_state, asks_owner),
-    FIELD(struct read_state, zone),           FIELD(struct read_state, total_tokens),
-    FIELD(struct read_state, snapshot),       FIELD(struct read_state, snapshot_spent),
-    FIELD(struct read_state, windows),        FIELD(struct read_state, names_size),
-    FIELD(struct read_state, input_ms),       ENUM_FIELD(struct read_state, last, last_names),
-    FIELD(struct read_state, unanswered),     FIELD(struct read_state, retried_ms),
-    FIELD(struct read_state, recalled),       FIELD(struct read_state, cron_calls),
-    FIELD(struct read_state, unmarked),       FIELD(struct read_state, said_call),
-    FIELD(struct read_state, halts),          FIELD(struct read_state, call_mark),
-    FIELD(struct read_state, unchecked_mark), FIELD(struct read_state, reviewed_ms),
+    FIELD(struct read_state, response_id),
+    RECORD_FIELD(struct read_state, earlier_tokens, &tokens_shape),
+    FIELD(struct read_state, windows_ms),
+    FIELD(struct read_state, seam),
+    FIELD(struct read_state, open_tools),
+    FIELD(struct read_state, request_ms),
+    FIELD(struct read_state, provisional),
+    FIELD(struct read_state, firm_reply_ms),
+    FIELD(struct read_state, firm_token_answered),
+    FIELD(struct read_state, created_ms),
+    FIELD(struct read_state, turn_id),
+    FIELD(struct read_state, model_asked),
+    FIELD(struct read_state, asks_owner),
+    FIELD(struct read_state, zone),
+    FIELD(struct read_state, total_tokens),
+    FIELD(struct read_state, snapshot),
+    FIELD(struct read_state, snapshot_spent),
+    FIELD(struct read_state, windows),
+    FIELD(struct read_state, names_size),
+    FIELD(struct read_state, input_ms),
+    ENUM_FIELD(struct read_state, last, last_names),
+    FIELD(struct read_state, unanswered),
+    FIELD(struct read_state, retried_ms),
+    FIELD(struct read_state, recalled),
+    FIELD(struct read_state, cron_calls),
+    FIELD(struct read_state, unmarked),
+    FIELD(struct read_state, said_call),
+    FIELD(struct read_state, halts),
+    FIELD(struct read_state, call_mark),
+    FIELD(struct read_state, unchecked_mark),
+    FIELD(struct read_state, reviewed_ms),
     FIELD(struct read_state, review),
 };
 static const struct shape read_state_shape = SHAPE(struct read_state, read_state_fields);
@@ -126,6 +176,9 @@ static const struct field transcript_fields[] = {
     FIELD(struct transcript, branch),
     RECORD_FIELD(struct transcript, work, &work_shape),
     FIELD(struct transcript, subagent),
+    FIELD(struct transcript, parent_id),
+    RECORD_FIELD(struct transcript, tokens, &tokens_shape),
+    RECORD_FIELD(struct transcript, subagent_tokens, &tokens_shape),
     FIELD(struct transcript, job),
     ENUM_FIELD(struct transcript, turn, turn_names),
     RECORD_FIELD(struct transcript, refusal, &refusal_shape),
@@ -184,4 +237,9 @@ bool transcript_may_have_finished(const struct transcript *transcript)
     const struct read_state *state = &transcript->read_state;
     return transcript_awaits_reply(transcript) && state->last == LAST_WORDS && state->unmarked &&
            !state->request_ms;
+}
+
+bool transcript_is_parked(const struct transcript *transcript)
+{
+    return stop_of(transcript->refusal.error_type) == STOP_PARKED;
 }

@@ -28,6 +28,7 @@ enum stop {
     STOP_GOAL_PAUSED,
     STOP_REVIEWED,  /* the client's reviewer refused a call, and ended the turn */
     STOP_CUT_SHORT, /* its transcript is, so what stopped it is not recorded */
+    STOP_PARKED,    /* by rouse: see incident/reserve.h */
     STOP_WAKEUP_OVERDUE,
     STOP_TASK_OVERDUE
 };
@@ -92,6 +93,19 @@ extern const struct shape work_shape;
 /* What is kept of a reply: its end, without secrets. NULL if it is blank. */
 const char *reply_end(struct arena *arena, const char *text);
 
+/* What the responses of one conversation took, each counted once. */
+struct tokens {
+    int64_t input;  /* sent afresh */
+    int64_t cached; /* read from the provider's cache */
+    int64_t output;
+    bool partial; /* the start of a long transcript was not read */
+};
+extern const struct shape tokens_shape;
+
+/* Each count stays within bounds, whatever a transcript has claimed. */
+struct tokens tokens_sum(struct tokens a, struct tokens b);
+int64_t tokens_total(struct tokens tokens);
+
 /* A prompt that a hook kept from the model. */
 struct rejection {
     int64_t at_ms;
@@ -131,6 +145,9 @@ struct read_state {
     bool recalled;             /* the part before the tail has been searched for tasks */
     struct strings cron_calls; /* CALL=EXPRESSION, for those that have no result yet */
 
+    const char *response_id;      /* Claude: the latest that has been counted */
+    struct tokens earlier_tokens; /* those before it; for Codex, those of a thread that it forked */
+
     /* Model output that an error may yet cut short, and how things stood before it. */
     bool provisional;
     int64_t firm_reply_ms;
@@ -145,6 +162,7 @@ struct read_state {
     const char *snapshot; /* the latest of this turn */
     bool snapshot_spent;  /* whether the call that brought it used any tokens */
     const char *windows;  /* the latest that had a window */
+    int64_t windows_ms;   /* when that was stated */
     int64_t names_size;   /* how much of the list of thread names has been read */
     int64_t reviewed_ms;  /* when its reviewer refused the latest call, and why */
     const char *review;
@@ -169,7 +187,8 @@ struct transcript {
     struct title title;
     const char *branch; /* only if the client keeps it up to date; else the folder tells */
     bool subagent;
-    bool job; /* the latest turn was a headless run's */
+    const char *parent_id; /* of a subagent whose file does not lie under its session's */
+    bool job;              /* the latest turn was a headless run's */
 
     enum turn turn;
     struct work work;
@@ -188,6 +207,9 @@ struct transcript {
     int64_t reloaded_ms;         /* when Claude was last told to read its plugins again */
     const char *permission_mode; /* Claude's word; Codex's "SANDBOX/APPROVAL"; opencode's agent */
     bool auto_approves; /* opencode's window was last seen to allow every permission itself */
+
+    struct tokens tokens;
+    struct tokens subagent_tokens; /* of those that have no transcript of their own */
 
     /* Work that is under way. */
     bool tool_running;
@@ -226,3 +248,6 @@ bool transcript_awaits_reply(const struct transcript *transcript);
 
 /* Whether the open turn ends on words that may be its last, from a client that would not say so. */
 bool transcript_may_have_finished(const struct transcript *transcript);
+
+/* Whether rouse has parked it, and the model has not answered since. */
+bool transcript_is_parked(const struct transcript *transcript);

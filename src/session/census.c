@@ -40,6 +40,20 @@ static struct lives lives_with_memo(struct db *db, struct arena *arena, const ch
     return lives;
 }
 
+static void leave_out_fetches(const struct context *ctx, struct arena *arena, struct lives *lives)
+{
+    size_t kept = 0;
+    LIST_EACH (live, *lives) {
+        bool is_fetch =
+            live->job && text_ends(live->cwd, "/" REFRESH_FOLDER) &&
+            text_equal(path_resolve(arena, live->cwd),
+                       path_resolve(arena, path_join(arena, ctx->state_dir, REFRESH_FOLDER)));
+        if (!is_fetch)
+            lives->items[kept++] = *live;
+    }
+    lives->count = kept;
+}
+
 void census_survey(const struct context *ctx, struct arena *arena, struct account *account,
                    bool thorough)
 {
@@ -53,6 +67,7 @@ void census_survey(const struct context *ctx, struct arena *arena, struct accoun
     account->thorough = thorough;
     if (!runtime->find_live(arena, &query, &account->lives, &err))
         account->lives_problem = text_copy(arena, err.message);
+    leave_out_fetches(ctx, arena, &account->lives);
     if (runtime->hook)
         hooks_find(arena, hook_folder(arena, ctx->state_dir), account->lives);
     if (runtime->goals && !runtime->goals->read(arena, account->root, &account->goals, &err))

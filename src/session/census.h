@@ -4,6 +4,9 @@
 #include "runtime/runtime.h"
 #include "session/context.h"
 
+/* In the state folder. A client that runs there only fetches its usage, and is no session. */
+#define REFRESH_FOLDER "usage"
+
 /* One runtime root. A problem means "unknown", never "nothing there". */
 struct account {
     enum runtime_id runtime;

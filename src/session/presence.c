@@ -15,11 +15,11 @@ static int64_t own_keys_ms(const struct context *ctx, int64_t real_ms)
     return acted_ms ? real_ms - (ctx->now - acted_ms) + ACT_MS : 0;
 }
 
-static enum presence look(const struct context *ctx, struct arena *arena)
+static enum presence look(const struct context *ctx, struct arena *arena, int64_t span_ms)
 {
     int64_t real_ms = clock_ms(CLOCK_REALTIME);
     struct typing_query query = {
-        .since_ms = real_ms - AT_DESK_MS, .until_ms = real_ms + SECOND_MS, .agents = runtime_names};
+        .since_ms = real_ms - span_ms, .until_ms = real_ms + SECOND_MS, .agents = runtime_names};
     struct terminals terminals;
     struct processes all;
     struct error ignored;
@@ -36,10 +36,15 @@ static enum presence look(const struct context *ctx, struct arena *arena)
     return terminals_were_typed_at(arena, terminals, all, query) ? PRESENCE_AT_DESK : PRESENCE_AWAY;
 }
 
-enum presence owner_presence(const struct context *ctx)
+enum presence owner_presence_within(const struct context *ctx, int64_t span_ms)
 {
     struct arena scratch = {0};
-    enum presence presence = look(ctx, &scratch);
+    enum presence presence = look(ctx, &scratch, span_ms);
     arena_free(&scratch);
     return presence;
+}
+
+enum presence owner_presence(const struct context *ctx)
+{
+    return owner_presence_within(ctx, AT_DESK_MS);
 }

@@ -14,3 +14,6 @@ enum presence {
  * and host_dir. A program can pass for the owner, so let nothing wait on PRESENCE_AT_DESK for ever.
  */
 enum presence owner_presence(const struct context *ctx);
+
+/* The same for another span than those 3 minutes. */
+enum presence owner_presence_within(const struct context *ctx, int64_t span_ms);

@@ -2,9 +2,10 @@
 
 #include "store/events.h"
 
-const char *const fault_names[] = {
-    "config", "gauge", "heartbeat", "folders", "processes", "goals",     "file",    "transcript",
-    "unseen", "kill",  "dialog",    "blind",   "disk-low",  "disk-full", "replies", NULL};
+const char *const fault_names[] = {"config",  "gauge",   "heartbeat",  "folders",   "processes",
+                                   "goals",   "file",    "transcript", "unseen",    "kill",
+                                   "dialog",  "blind",   "disk-low",   "disk-full", "figures",
+                                   "reserve", "replies", NULL};
 
 static const char *const subject_starts[] = {
     [FAULT_CONFIG] = "config",           [FAULT_GAUGE] = "gauge",
@@ -14,6 +15,7 @@ static const char *const subject_starts[] = {
     [FAULT_UNSEEN] = "process of ",      [FAULT_KILL] = "kill of ",
     [FAULT_DIALOG] = "dialog of ",       [FAULT_BLIND] = "sessions of ",
     [FAULT_DISK_LOW] = "room under ",    [FAULT_DISK_FULL] = "disk under ",
+    [FAULT_FIGURES] = "figures of ",     [FAULT_RESERVE] = "reserve of ",
     [FAULT_REPLIES] = "replies from ",
 };
 

@@ -23,6 +23,8 @@ enum fault_kind {
     FAULT_BLIND,      /* a client and a folder */
     FAULT_DISK_LOW,   /* a folder */
     FAULT_DISK_FULL,  /* a folder */
+    FAULT_FIGURES,    /* a root that has a reserve, and no fresh figures */
+    FAULT_RESERVE,    /* a root whose reserve is being used */
     FAULT_REPLIES     /* a topic's name */
 };
 extern const char *const fault_names[];

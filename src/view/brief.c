@@ -125,6 +125,8 @@ const char *brief_for_chat(const struct context *ctx, struct chat_order *order, 
         return brief_status(ctx);
     case VERB_SUMMARY:
         return layout_note(ctx->arena, summary_digest(ctx), NULL).text;
+    case VERB_USAGE:
+        return usage_brief(ctx);
     case VERB_WHY:
         return brief_why(ctx, order->target, err);
     case VERB_SESSIONS:

@@ -2,6 +2,7 @@
 
 #include "session/name.h"
 #include "view/summary.h"
+#include "view/usage.h"
 #include "words/incident.h"
 
 #include <string.h>
@@ -111,6 +112,8 @@ struct note summary_digest(const struct context *ctx)
     add_section(arena, &note, &needs);
     add_section(arena, &note, &work);
     add_section(arena, &note, &stops);
+    if (usage_sentence(ctx))
+        LIST_ADD(arena, &note.paragraphs, text_clip(arena, usage_sentence(ctx), LINE_BYTES));
     if (count == 1)
         note.advice = advise(summary.needs.items->after_mending ? "When that is put right:"
                                                                 : "For what needs you:",

@@ -83,11 +83,53 @@ static void put_sessions(sqlite3_str *out, const struct snapshot *snapshot)
     }
 }
 
+static void append_label(sqlite3_str *out, const char *label, const char *text)
+{
+    sqlite3_str_appendf(out, "%s=\"", label);
+    for (const char *c = text; *c; c++)
+        sqlite3_str_appendf(out, *c == '"' || *c == '\\' ? "\\%c" : "%c", *c);
+    sqlite3_str_appendall(out, "\"");
+}
+
+enum usage_metric { USED, RESETS, STATED, STALE, RESERVED, USAGE_METRICS };
+
+static void put_usage(const struct context *ctx, sqlite3_str *out, struct usage_list list,
+                      enum usage_metric metric)
+{
+    static const char *const metrics[USAGE_METRICS][2] = {
+        [USED] = {"usage_used_ratio", "How much of a window is used, as last stated."},
+        [RESETS] = {"usage_reset_timestamp_seconds", "When it resets, or 0."},
+        [STATED] = {"usage_stated_timestamp_seconds", "When that was stated."},
+        [STALE] = {"usage_stale", "Whether that is too long ago to go by."},
+        [RESERVED] = {"usage_reserved", "Whether it is inside the owner's reserve."}};
+    describe(out, metrics[metric][0], metrics[metric][1]);
+    LIST_EACH (it, list) {
+        LIST_EACH (window, it->windows) {
+            const struct figure *figure = &window->latest;
+            const int64_t values[] = {
+                [RESETS] = figure->resets_ms / SECOND_MS,
+                [STATED] = figure->stated_ms / SECOND_MS,
+                [STALE] = figure_is_stale(figure, &ctx->config.usage, ctx->now),
+                [RESERVED] = window_is_reserved(window, &ctx->config.usage, ctx->now)};
+            sqlite3_str_appendf(out, "rouse_%s{runtime=\"%s\",", metrics[metric][0],
+                                runtime_names[it->account.runtime]);
+            append_label(out, "root", text_one_line(ctx->arena, it->account.root));
+            append_label(out, ",window", figure->name);
+            if (metric == USED)
+                sqlite3_str_appendf(out, "} %g\n", (double)figure->permille / 1000);
+            else
+                sqlite3_str_appendf(out, "} %lld\n", (long long)values[metric]);
+        }
+    }
+}
+
 const char *metrics_view(const struct context *ctx, const struct snapshot *snapshot)
 {
     sqlite3_str *out = sqlite3_str_new(NULL);
     put_mode(out, snapshot);
     put_sessions(out, snapshot);
+    for (int metric = 0; metric < USAGE_METRICS; metric++)
+        put_usage(ctx, out, snapshot->usage, metric);
     put_counts(ctx, out, "notices", "Notices on the board that have not recovered.", "kind",
                notice_kind_names,
                SQL("SELECT kind, count(*) FROM notices WHERE expires_ms > ? AND NOT recovered_ms"

@@ -50,11 +50,12 @@ static bool history_is_due(const struct context *ctx, struct json last, const ch
     int64_t last_ms = clock_parse_iso(json_text(ctx->arena, json_get(last, "ts")));
     if (last_ms / HISTORY_SPACING_MS != ctx->now / HISTORY_SPACING_MS ||
         !file_exists(report_path(ctx, "summary.json")) ||
-        !file_exists(report_path(ctx, "timeline.json")))
+        !file_exists(report_path(ctx, "timeline.json")) ||
+        !file_exists(report_path(ctx, "usage.json")))
         return true;
     struct json next = json_of(ctx->arena, snapshot);
     return !is_same(last, next, "seq") || !is_same(last, next, "sessions") ||
-           !is_same(last, next, "needsOwner");
+           !is_same(last, next, "needsOwner") || !is_same(last, next, "usage");
 }
 
 /* It loads every session again, in memory that the later reports can reuse. */
@@ -66,6 +67,7 @@ static void add_history(const struct context *ctx, struct reports *reports)
     struct summary summary = summary_take(&own, SUMMARY_SPAN_MS);
     add(ctx->arena, reports, "summary.json", summary_view(&own, &summary));
     add(ctx->arena, reports, "timeline.json", timeline_view(&own));
+    add(ctx->arena, reports, "usage.json", usage_view(&own));
     arena_free(&scratch);
 }
 

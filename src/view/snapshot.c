@@ -18,6 +18,7 @@ struct snapshot snapshot_take(const struct context *ctx)
         .needs = needs_find(ctx),
         .sessions = sessions_shown(ctx),
         .unwatched = sessions_unwatched(ctx),
+        .usage = usage_list(ctx),
     };
 }
 
@@ -69,6 +70,7 @@ const char *snapshot_view(const struct context *ctx, const struct snapshot *snap
     json_put_text(&writer, "host", host_name(arena));
     put_zones(arena, &writer, ctx->now);
     put_condition(&writer, snapshot);
+    usage_put(ctx, &writer, snapshot->usage);
     needs_put(&writer, snapshot->needs);
     json_open_array(&writer, "sessions");
     LIST_EACH (session, snapshot->sessions) {

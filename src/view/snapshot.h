@@ -4,6 +4,7 @@
 #include "incident/control.h"
 #include "session/machine.h"
 #include "view/needs.h"
+#include "view/usage.h"
 #include "view/view.h"
 
 struct snapshot {
@@ -14,6 +15,7 @@ struct snapshot {
     bool resuming, reaping; /* armed */
     struct needs_list needs;
     struct sessions sessions;
+    struct usage_list usage;
     int64_t unwatched;
 };
 

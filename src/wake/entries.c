@@ -22,7 +22,8 @@ static void hold(const struct context *ctx, struct entry *entry, struct failure 
     queue_hold(ctx, entry, why);
     if (rule_expired(entry, ctx->now))
         give_up(ctx, entry, WHY_EXPIRED, why);
-    else if (rule_may_wake(entry, &ctx->config) && rule_overdue(entry, ctx->naps, ctx->now))
+    else if (why.guard != GUARD_RESERVE && rule_may_wake(entry, &ctx->config) &&
+             rule_overdue(entry, ctx->naps, ctx->now))
         queue_note_overdue(ctx, entry, why.guard);
 }
 

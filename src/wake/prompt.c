@@ -61,7 +61,12 @@ const char *wake_prompt(struct arena *arena, const struct entry *entry,
     struct trouble error = trouble_from_error(refusal);
     const struct context *quoting = &(struct context){.arena = arena};
     struct strings events = {0};
-    if (refusal->key)
+    if (transcript_is_parked(&session->transcript))
+        LIST_ADD(arena, &events,
+                 text_format(arena,
+                             "was interrupted by rouse at %s, to save some of the usage limit",
+                             utc(arena, refusal->event_ms)));
+    else if (refusal->key)
         LIST_ADD(arena, &events,
                  text_format(arena, "%s at %s",
                              inert(arena, text_clip(arena, error_words(quoting, &error, ONE),

@@ -93,6 +93,7 @@ static void prune(struct db *db, int64_t now)
                    "GROUP BY session_id)))",
                    before));
     db_run(db, SQL("DELETE FROM finishes WHERE session_id NOT IN (SELECT id FROM sessions)"));
+    db_run(db, SQL("DELETE FROM subagents WHERE session_id NOT IN (SELECT id FROM sessions)"));
     db_run(db, SQL("DELETE FROM notices WHERE expires_ms < ?", before));
     db_run(db, SQL("DELETE FROM memory_samples WHERE ts_ms < ?", now - KEEP_SAMPLES_MS));
     db_run(db, SQL("UPDATE machine SET pruned_ms = ?", now));

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "incident/attempt.h"
 #include "incident/follow.h"
+#include "incident/reserve.h"
 #include "incident/wait.h"
 #include "runtime/program.h"
 #include "session/death.h"
@@ -14,6 +15,7 @@
 #include "watch/keyboard.h"
 #include "watch/pane_link.h"
 #include "watch/reach.h"
+#include "watch/subagents.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -441,6 +443,7 @@ static void record(struct sweep *sweep, struct arena *arena, struct observation 
     struct findings findings = {
         .horizon_ms = seen->live || session->alive || recovered ? 0 : sweep->horizon_ms};
     observation_note_overdue(arena, seen, ctx->now);
+    parked_note(ctx, arena, seen, sweep->last.swept_ms);
     observation_note_cut(arena, seen, ctx->now);
     if (seen->live)
         note_alive(sweep, arena, seen);
@@ -459,6 +462,12 @@ static void record(struct sweep *sweep, struct arena *arena, struct observation 
         finish_record(ctx, arena, session, finish);
     seen->recorded = !hidden;
     note_reply(sweep, session, seen->before);
+    if (!hidden && seen->account) {
+        usage_take_transcript(ctx, arena, seen->account,
+                              seen->before ? &seen->before->transcript : NULL,
+                              &session->transcript);
+        subagents_follow(sweep, seen);
+    }
     if (seen->peer || (seen->before && seen->before->personality))
         track_faults(ctx, arena, seen);
     struct followed ids = incident_follow(ctx, arena, sweep->census, seen, findings);

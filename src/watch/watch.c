@@ -13,6 +13,8 @@
 #include "watch/dialogs.h"
 #include "watch/disks.h"
 #include "watch/restarts.h"
+#include "watch/subagents.h"
+#include "watch/usage.h"
 #include "watch/visit.h"
 
 #include <stdlib.h>
@@ -287,13 +289,14 @@ static void visit_candidate(struct sweep *sweep, struct aside *aside,
         sweep->missed = true;
         return;
     }
+    bool is_subagent = !candidate->id && subagent_is_known(ctx->db, candidate->path);
     aside_enter(aside, text_or(candidate->id, candidate->path));
     session.transcript.set_aside = candidate->id && text_equal(candidate->id, aside->unsaved);
     if (candidate->account) {
         session.runtime = candidate->account->runtime;
         session.root = candidate->account->root;
     }
-    if (!candidate->id) {
+    if (!candidate->id && !is_subagent) {
         /*
          * Only to learn whose it is: the visit reads it for itself, and so meets each of
          * its errors.
@@ -303,12 +306,15 @@ static void visit_candidate(struct sweep *sweep, struct aside *aside,
             runtime_of(session.runtime)->read(&arena, candidate->path, &transcript, NULL, &err);
         bool is_session = read && !transcript.subagent && transcript.runtime == session.runtime;
         session.id = is_session ? transcript.session_id : NULL;
+        is_subagent = read && transcript.subagent;
         session.path = candidate->path;
         session.written_ms = transcript.modified_ms;
         sweep->missed |= !read && !error_is_missing(&err) && err.status != EX_DATAERR;
         if (!read && !error_is_missing(&err))
             explain(ctx, "%s", err.message);
     }
+    if (is_subagent)
+        subagent_follow_file(sweep, candidate->account, candidate->path);
     if (session.id && !session.root &&
         !db_int(ctx->db, SQL("SELECT 1 FROM sessions WHERE id = ?", session.id))) {
         fault_clear(ctx->db, ctx->now, FAULT(FAULT_TRANSCRIPT, session.id));
@@ -396,6 +402,7 @@ bool watch_sweep(const struct context *ctx, struct error *err)
         queue_note_answer(ctx, reply->root, reply->model, reply->asked_ms);
     }
     runs_follow(ctx);
+    usage_follow(ctx, sweep.census);
     peers_tell_apart(ctx);
     follow_sessionless(&sweep);
     sweep.next.restarts_to_recover = false;

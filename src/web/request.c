@@ -18,6 +18,7 @@ static const struct {
     {"/fleet/v1/notices", ENDPOINT_NOTICES, "notices.json"},
     {"/fleet/v1/snapshot", ENDPOINT_SNAPSHOT, "snapshot.json"},
     {"/fleet/v1/summary", ENDPOINT_REPORT, "summary.json"},
+    {"/fleet/v1/usage", ENDPOINT_REPORT, "usage.json"},
     {"/fleet/v1/timeline", ENDPOINT_REPORT, "timeline.json"},
     {"/fleet/v1/events", ENDPOINT_EVENTS, "snapshot.json"},
     {QUEUE_PATH, ENDPOINT_REPORT, "resume-queue.json"},

@@ -11,6 +11,8 @@ const char *fault_words(const struct context *ctx, const struct fault *fault)
     case FAULT_FOLDERS:
     case FAULT_GOALS:
     case FAULT_BLIND:
+    case FAULT_FIGURES:
+    case FAULT_RESERVE:
     case FAULT_DISK_LOW:
     case FAULT_DISK_FULL:
         return message;
@@ -39,6 +41,8 @@ struct advice fault_advice(const struct context *ctx, const struct fault *fault)
 {
     if (fault->id.kind == FAULT_DISK_LOW || fault->id.kind == FAULT_DISK_FULL)
         return disk_advice(ctx->arena, fault->id.about);
+    if (fault->id.kind == FAULT_FIGURES || fault->id.kind == FAULT_RESERVE)
+        return advise("To see what is left:", "rouse usage");
     return fault->id.kind == FAULT_DIALOG ? dialog_advice(ctx, fault)
                                           : advise("To check:", "rouse doctor");
 }

@@ -135,7 +135,7 @@ static const char *queued_words(const struct context *ctx, const struct entry *e
                            when);
     const char *guard = of_each(arena, guard_words(entry->held_by), number);
     const char *problem = quotable(ctx, entry->failure.problem);
-    if (entry->held_by == GUARD_QUOTA && turn_ms > now)
+    if ((entry->held_by == GUARD_QUOTA || entry->held_by == GUARD_RESERVE) && turn_ms > now)
         return text_format(arena, "held: %s; its turn is %s", guard, when);
     if (entry->held_by == GUARD_PROBE_FAILED && problem)
         return text_format(arena, "held: %s (%s)", guard, problem);

@@ -5,7 +5,7 @@
 #include "support/unit.h"
 #include "words/guard.h"
 
-enum { MANUAL_BYTES_MAX = 100000, FIRST_CELL = 2, COLUMNS = 14 };
+enum { MANUAL_BYTES_MAX = 100000, FIRST_CELL = 2, COLUMNS = 15 };
 
 static const char *const headings[ACT_COUNT] = {
     [ACT_WAKE] = "wake",
@@ -24,6 +24,7 @@ static const char *const headings[ACT_COUNT] = {
     [ACT_KILL] = "kill",
     [ACT_STOP_TURN] = "stop",
     [ACT_NEW] = "new",
+    [ACT_PARK] = "park",
 };
 
 /* The rows of the wide table, its heading first, without the rule under that. */

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "runtime/claude/find.h"
 #include "runtime/claude/hook.h"
+#include "runtime/claude/usage.h"
 #include "runtime/jsonl.h"
 
 #include <errno.h>
@@ -85,29 +86,34 @@ static struct changed_sessions find_changes(struct arena *arena, const char *roo
 }
 
 /* Each has a transcript in ID/subagents, or for a workflow in a folder below that. */
-static struct stirring find_stirring(struct arena *arena, const struct target *target)
+struct strings claude_find_subagents(struct arena *arena, const char *path)
 {
-    const char *path = text_or(target->path, "");
-    struct strings paths = {0};
-    int64_t latest_ms = 0;
-    if (text_ends(path, ".jsonl"))
-        LIST_ADD(arena, &paths,
+    struct strings folders = {0}, files = {0};
+    if (jsonl_can_read(path))
+        LIST_ADD(arena, &folders,
                  path_join(arena, text_slice(arena, path, strlen(path) - strlen(".jsonl")),
                            "subagents"));
-    for (size_t i = 0; i < paths.count; i++) {
-        const char *next = paths.items[i];
+    for (size_t i = 0; i < folders.count; i++) {
         struct strings names = {0};
         struct stat info;
         struct error ignored;
-        if (lstat(next, &info) != 0)
-            continue;
-        latest_ms = timespec_ms(info.st_mtim) > latest_ms ? timespec_ms(info.st_mtim) : latest_ms;
-        if (S_ISDIR(info.st_mode))
-            folder_list(arena, next, &names, &ignored);
-        LIST_EACH (name, names)
-            LIST_ADD(arena, &paths, path_join(arena, next, *name));
+        if (lstat(folders.items[i], &info) == 0 && S_ISDIR(info.st_mode))
+            folder_list(arena, folders.items[i], &names, &ignored);
+        LIST_EACH (name, names) {
+            struct strings *kind = jsonl_can_read(*name) ? &files : &folders;
+            LIST_ADD(arena, kind, path_join(arena, folders.items[i], *name));
+        }
     }
-    return (struct stirring){.subagent_ms = latest_ms};
+    return files;
+}
+
+static struct stirring find_stirring(struct arena *arena, const struct target *target)
+{
+    struct strings files = claude_find_subagents(arena, target->path);
+    struct stirring stirring = {0};
+    LIST_EACH (file, files)
+        stirring.subagent_ms = later_of(stirring.subagent_ms, file_modified_ms(*file));
+    return stirring;
 }
 
 static struct exit_traces find_exit(struct arena *arena, const struct exit_query *query)
@@ -166,4 +172,5 @@ const struct runtime claude_runtime = {
     .screen = {.read = claude_read_screen,
                .holds_line = claude_holds_line,
                .submit_line = claude_submit_line},
+    .usage = &claude_usage,
 };

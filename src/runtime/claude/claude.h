@@ -6,6 +6,8 @@
 #include "runtime/runtime.h"
 
 /* claude.c */
+struct strings claude_find_subagents(struct arena *arena, const char *path);
+
 /* The same process's status at this moment. Fails if it no longer holds that conversation. */
 bool claude_read_status(struct arena *arena, const struct live *live, enum live_status *status,
                         struct error *err);

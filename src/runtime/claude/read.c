@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "runtime/claude/halts.h"
 #include "runtime/claude/tasks.h"
+#include "runtime/claude/usage.h"
 #include "runtime/reader.h"
 #include "runtime/remedy.h"
 
@@ -431,8 +432,11 @@ static void identify(struct reader *reader, const struct outline *line)
     if (!transcript->cwd || !sidechain)
         transcript->subagent = sidechain || (transcript->subagent && !span_given(cwd));
     /* History copied from another conversation keeps its id, so the latest line's is the file's. */
-    if (!transcript->session_id || (span_given(cwd) && !sidechain))
+    const char *earlier_id = transcript->session_id;
+    if (!earlier_id || (span_given(cwd) && !sidechain))
         reader_name(reader, &transcript->session_id, outline_get(line, "sessionId"));
+    if (earlier_id != transcript->session_id && !text_equal(earlier_id, transcript->session_id))
+        transcript->tokens = transcript->read_state.earlier_tokens = (struct tokens){0};
     reader_cwd(reader, cwd);
 }
 
@@ -749,6 +753,7 @@ static void fold(struct reader *reader, const struct outline *line)
     struct transcript *transcript = reader->transcript;
     struct json_span type = outline_get(line, "type");
     identify(reader, line);
+    claude_count_tokens(reader, line);
     if (span_true(outline_get(line, "isSidechain")))
         return;
     struct json_span entrypoint = outline_get(line, "entrypoint");
@@ -777,4 +782,6 @@ static void fold(struct reader *reader, const struct outline *line)
         claude_empty_queue(reader);
 }
 
-const struct format claude_format = {recognises, ignores, identify, fold, claude_tells_of_tasks};
+const struct format claude_format = {
+    recognises,           ignores, identify, fold, claude_tells_of_tasks, claude_count_tokens,
+    claude_find_subagents};

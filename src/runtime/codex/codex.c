@@ -7,6 +7,7 @@
 #include "base/secrets.h"
 #include "host/process.h"
 #include "host/sight.h"
+#include "runtime/codex/usage.h"
 #include "runtime/jsonl.h"
 #include "runtime/transcript.h"
 
@@ -555,4 +556,5 @@ const struct runtime codex_runtime = {
     .screen = {codex_read_screen, codex_holds_line, codex_submit_line, look},
     .goals = &goals,
     .service = &service,
+    .usage = &codex_usage,
 };

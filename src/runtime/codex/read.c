@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "base/secrets.h"
+#include "runtime/codex/usage.h"
 #include "runtime/reader.h"
 #include "runtime/remedy.h"
 #include "runtime/reset_time.h"
@@ -218,17 +219,33 @@ static void refuse(struct reader *reader, struct refusal refusal)
     reader_refuse(reader, transcript->read_state.turn_id, refusal);
 }
 
+/* A response's snapshot is written only once its calls have ended, and may be written again. */
+static int64_t stated_ms(const struct transcript *transcript, const struct outline *line,
+                         bool spent)
+{
+    const struct read_state *state = &transcript->read_state;
+    if (spent && transcript->reply_ms)
+        return transcript->reply_ms;
+    return !spent && text_equal(state->snapshot, state->windows)
+               ? state->windows_ms
+               : span_instant(outline_get(line, "timestamp"));
+}
+
 /* The payload of a token_count event. */
 static void codex_read_usage(struct reader *reader, const struct outline *line,
                              struct json_span payload)
 {
     struct transcript *transcript = reader->transcript;
     struct read_state *state = &transcript->read_state;
-    struct json_span usage = span_from(span_from(payload, "info"), "total_token_usage");
-    int64_t total = span_count(span_get(usage, "total_tokens"), state->total_tokens);
-    bool spent = total != state->total_tokens;
-    struct outline limits;
+    struct outline totals, limits;
+    outline_take(&totals, span_get(span_from(payload, "info"), "total_token_usage"));
+    int64_t total = span_count(outline_get(&totals, "total_tokens"), state->total_tokens);
+    bool spent = total != state->total_tokens, inherited = codex_turn_is_inherited(transcript);
     state->total_tokens = total;
+    if (spent)
+        codex_count_tokens(transcript, &totals);
+    if (inherited)
+        codex_disown_tokens(transcript);
     if (state->last == LAST_START)
         reader_note(reader, LAST_OTHER);
     /* Thinking alone is no answer, whatever it cost. */
@@ -242,8 +259,10 @@ static void codex_read_usage(struct reader *reader, const struct outline *line,
     state->snapshot = text_slice(reader->arena, limits.whole.start, limits.whole.length);
     state->snapshot_spent = spent;
     if (span_given(outline_get(&limits, "primary")) ||
-        span_given(outline_get(&limits, "secondary")))
+        span_given(outline_get(&limits, "secondary"))) {
+        state->windows_ms = inherited ? 0 : stated_ms(transcript, line, spent);
         state->windows = state->snapshot;
+    }
     /* A call that was answered may have used up the limit, but it was not refused. */
     if (!span_given(outline_get(&limits, "rate_limit_reached_type")) ||
         (spent && transcript->reply_ms) ||
@@ -264,6 +283,8 @@ static void backdate(struct transcript *transcript, int64_t event_ms)
     if (transcript->asked_ms > event_ms)
         transcript->asked_ms = event_ms;
     transcript->refusal.replayed = transcript->refusal.key != NULL;
+    transcript->read_state.windows_ms = 0;
+    codex_disown_tokens(transcript);
     transcript->work = (struct work){0};
 }
 
@@ -352,6 +373,13 @@ static void identify(struct reader *reader, const struct outline *line)
     reader_cwd(reader, outline_get(&meta, "cwd"));
     transcript->subagent = span_given(span_get(source, "subagent")) ||
                            span_is(outline_get(&meta, "thread_source"), "subagent");
+    if (transcript->subagent)
+        reader_name(
+            reader, &transcript->parent_id,
+            span_get(span_from(span_from(source, "subagent"), "thread_spawn"), "parent_thread_id"));
+    if (transcript->subagent &&
+        !span_is(outline_get(&meta, "session_id"), text_or(transcript->session_id, "")))
+        reader_name(reader, &transcript->parent_id, outline_get(&meta, "session_id"));
     transcript->job =
         span_is(source, "exec") || span_is(outline_get(&meta, "originator"), "codex_exec");
     transcript->read_state.created_ms = span_instant(outline_get(&meta, "timestamp"));
@@ -615,4 +643,4 @@ static void fold(struct reader *reader, const struct outline *line)
         read_context(reader, &context);
 }
 
-const struct format codex_format = {recognises, ignores, identify, fold, NULL};
+const struct format codex_format = {recognises, ignores, identify, fold, .tells_of_tasks = NULL};

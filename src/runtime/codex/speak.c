@@ -187,7 +187,9 @@ static bool find_queue(struct arena *arena, const struct target *target, enum co
     if (live->marker && !codex_read_queue(arena, target->root, live->session_id, queue, err))
         return false;
     /* After an interrupt it leaves its queue alone, until a turn is started in another way. */
-    if (*queue == CODEX_QUEUE_FREE && target->transcript->turn == TURN_INTERRUPTED)
+    bool interrupted =
+        target->transcript->turn == TURN_INTERRUPTED || transcript_is_parked(target->transcript);
+    if (*queue == CODEX_QUEUE_FREE && interrupted)
         *queue = CODEX_QUEUE_NONE;
     return true;
 }

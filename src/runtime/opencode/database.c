@@ -167,6 +167,30 @@ static int64_t stamp_of(struct arena *arena, const char *path)
     return opencode_version_of(path) == &opencode_1 ? stamp : -stamp;
 }
 
+/* Each session's row has its totals, but for those of early versions. */
+static void count_tokens(struct arena *arena, struct db *db, const char *table, const char *id,
+                         struct transcript *transcript)
+{
+    if (!db_int(db, SQL("SELECT instr(sql, 'tokens_cache_write') FROM sqlite_master WHERE name = ?",
+                        table)))
+        return;
+    struct rows rows = db_query(
+        db,
+        SQL(text_format(arena,
+                        "WITH RECURSIVE family(id) AS (SELECT ?1 UNION SELECT s.id FROM %s AS s"
+                        " JOIN family ON s.parent_id = family.id) SELECT id = ?1,"
+                        " total(tokens_input + tokens_cache_write), total(tokens_cache_read),"
+                        " total(tokens_output + tokens_reasoning) FROM %s WHERE id IN (SELECT id"
+                        " FROM family) GROUP BY 1",
+                        table, table),
+            id));
+    while (rows_next(&rows))
+        *(rows_int(&rows, 0) ? &transcript->tokens : &transcript->subagent_tokens) =
+            (struct tokens){.input = rows_int(&rows, 1),
+                            .cached = rows_int(&rows, 2),
+                            .output = rows_int(&rows, 3)};
+}
+
 static bool read_afresh(struct reader *reader, const char *path, opencode_folder *fold,
                         struct error *err)
 {
@@ -183,6 +207,7 @@ static bool read_afresh(struct reader *reader, const char *path, opencode_folder
     /* `fold` sets it only for what a subagent has written. */
     transcript->modified_ms = 0;
     const char *misfit = found ? fold(reader, db, place) : NULL;
+    count_tokens(reader->arena, db, version->table, place.id, transcript);
     transcript->runtime = RUNTIME_OPENCODE;
     transcript->session_id = place.id;
     transcript->size = measure.size;
