@@ -154,6 +154,7 @@ static void put_account(const struct context *ctx, struct json_writer *writer,
     json_open_object(writer, NULL);
     json_put_text(writer, "runtime", runtime_names[it->account.runtime]);
     json_put_text(writer, "root", it->account.root);
+    json_put_text(writer, "name", account_words(ctx, it->account.root));
     json_put_text(writer, "note", in_full ? usage_note(ctx, it) : NULL);
     json_open_array(writer, "windows");
     LIST_EACH (window, it->windows) {

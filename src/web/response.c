@@ -24,6 +24,7 @@ static const unsigned char script[] = {
 #include "src/web/assets/patch.js.inc"
 #include "src/web/assets/sections.js.inc"
 #include "src/web/assets/timeline.js.inc"
+#include "src/web/assets/usage.js.inc"
     0};
 
 static const char *reason_of(enum http_status status)

@@ -5,6 +5,7 @@ const ROUTES = {
   timeline: 'fleet/v1/timeline',
   summary: 'fleet/v1/summary',
   queue: 'sessions/resume-queue',
+  usage: 'fleet/v1/usage',
 };
 const POLL = 20 * SECOND, RECONNECT = 2 * SECOND, PATIENCE = 15 * SECOND;
 
@@ -60,8 +61,8 @@ async function fetchViews() {
   const snapshot = await fetchView('snapshot');
   clock.offset = Date.parse(snapshot.ts) - Date.now();
   clock.zones = snapshot.timeZones ?? [];
-  const [timeline, summary, queue] = await Promise.all(['timeline', 'summary', 'queue'].map(fetchView));
-  return { snapshot, timeline, summary, queue };
+  const [timeline, summary, queue, usage] = await Promise.all(['timeline', 'summary', 'queue', 'usage'].map(fetchView));
+  return { snapshot, timeline, summary, queue, usage };
 }
 
 async function refreshOnce() {

@@ -185,7 +185,7 @@ function showDeliveries({ deliveries }) {
 }
 
 function clearAll() {
-  for (const id of ['host', 'zone', 'condition', 'needs', 'timeline', 'notices', 'queue', 'work', 'cannot', 'stops', 'deliveries']) show(id);
+  for (const id of ['host', 'zone', 'condition', 'needs', 'timeline', 'notices', 'queue', 'work', 'cannot', 'stops', 'usage', 'deliveries']) show(id);
   document.title = 'rouse';
 }
 
@@ -208,5 +208,6 @@ function showState(views, problem, note) {
   showWork(views.summary);
   showCannot(views.snapshot);
   showStops(views.summary);
+  showUsage(views.usage);
   showDeliveries(views.summary);
 }
