@@ -82,6 +82,30 @@ START_TEST(each_dialog_can_be_answered_with_its_own_call_and_no_other)
     }
 }
 
+static struct asking asked_of_old_version(const char *top, const char *rows, const char *lines)
+{
+    return asked(
+        RUNTIME_CLAUDE,
+        text_format(ARENA, "%s%s\n Do you want to proceed?\n ❯ 1. Yes\n   2. No\n", top, rows),
+        lines);
+}
+
+START_TEST(an_older_dialog_has_no_rule_between_its_command_and_its_description)
+{
+    static const char top[] = "────────\n Bash command\n Tip: do\n\n";
+    const char *call = bash_call("a", "touch a");
+    struct asking same = asked_of_old_version(top, "   touch a\n   Run shell command\n", call);
+    ck_assert(same.whole && !same.obstacle && text_equal(same.text, "touch a"));
+    struct asking rewritten =
+        asked_of_old_version(top, "   touch a\n\n   rm b\n   Run shell command\n", call);
+    ck_assert(!rewritten.obstacle && strstr(rewritten.text, "rm b"));
+    struct asking tall = asked_of_old_version("", "   touch a\n   Run shell command\n", call);
+    ck_assert(!tall.obstacle && !tall.whole && strstr(tall.text, "off its screen"));
+    ck_assert(
+        asked_of_old_version("────────\n Something new\n\n", "   touch a\n", call).unrecognised);
+}
+END_TEST
+
 static const char *replaced(const char *text, const char *old, const char *new)
 {
     const char *at = strstr(text, old);
@@ -444,6 +468,7 @@ Suite *test_suite(void)
 {
     return SUITE_OF(
         "asking", each_dialog_can_be_answered_with_its_own_call_and_no_other,
+        an_older_dialog_has_no_rule_between_its_command_and_its_description,
         a_rewritten_command_has_the_text_of_its_dialog,
         what_is_off_the_screen_is_not_taken_from_the_transcript,
         a_wrapped_command_keeps_its_own_lines, a_secret_is_masked_although_its_dialog_wraps_it,

@@ -114,10 +114,47 @@ START_TEST(an_unarmed_rouse_promises_no_time_and_offers_no_requeue)
 }
 END_TEST
 
+START_TEST(nothing_is_promised_or_offered_across_a_gap)
+{
+    struct config config = armed();
+    struct session session = {.alive = true, .state = SESSION_MUTE};
+    struct entry entry = {.due_ms = NOW + 1};
+    struct standing it = stopped(&session, &entry);
+    session.reach.live = gaps_all(gap_of(GAP_NO_PANE));
+    ck_assert_int_eq(reason_of(it), REASON_QUEUED);
+    entry.unstick.may_interrupt = true;
+    ck_assert_int_eq(reason_of(it), REASON_CANNOT);
+    entry.unstick.may_interrupt = false;
+    it.incident.troubles[STEP_GOAL] = it.incident.troubles[STEP_ERROR];
+    ck_assert_int_eq(reason_of(it), REASON_CANNOT);
+    it.turn_ms = NOW;
+    it.move.reason = REASON_CLIENT_WAITS;
+    ck_assert_int_eq(promised_ms(&it, &config), 0);
+
+    it = stopped(&session, NULL);
+    ck_assert_int_eq(move_of(&it, &config, NOW).help, HELP_WAKE);
+    session.reach.wake = gap_of(GAP_NO_PANE);
+    ck_assert_int_eq(move_of(&it, &config, NOW).help, HELP_VISIT);
+}
+END_TEST
+
+START_TEST(a_credential_that_tmux_may_still_have_rules_out_a_restart_only_after_a_reboot)
+{
+    struct session session = {.death = DEATH_OUT_OF_MEMORY,
+                              .reach.restart = gap_of(GAP_CREDENTIAL)};
+    const struct entry entry = {.launch = true};
+    ck_assert_int_eq(reason_of(stopped(&session, &entry)), REASON_QUEUED);
+    session.loss.rebooted = true;
+    ck_assert_int_eq(reason_of(stopped(&session, &entry)), REASON_CANNOT);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     return SUITE_OF("move", an_entry_that_waits_for_its_time_or_its_turn_is_not_held_up,
                     a_session_in_a_fresh_turn_is_left_to_answer,
+                    nothing_is_promised_or_offered_across_a_gap,
+                    a_credential_that_tmux_may_still_have_rules_out_a_restart_only_after_a_reboot,
                     an_answer_that_no_sweep_has_seen_yet_is_not_the_owners_move,
                     a_give_up_is_told_though_the_session_looks_busy_or_is_back,
                     only_a_turn_after_the_rejected_one_holds_back_the_news_of_a_rejection,
