@@ -9,9 +9,9 @@
 enum { VERSION_BYTES_MAX = 24 };
 
 const struct tested_versions tested_versions[] = {
-    {RUNTIME_CLAUDE, "2.1.358", "2.1.358", "2.1.358"},
-    {RUNTIME_CODEX, "0.144.1", "0.177.3", "0.144.1 0.177.3"},
-    {RUNTIME_OPENCODE, "1.19.5", "1.19.5", "1.19.5"},
+    {RUNTIME_CLAUDE, "2.1.198", "2.1.358", "2.1.358"},
+    {RUNTIME_CODEX, "0.139.0", "0.177.4", "0.144.1 0.177.3"},
+    {RUNTIME_OPENCODE, "1.18.33", "1.19.5", "1.19.5"},
     {RUNTIME_OPENCODE, "2.2.5", "2.2.5", "2.2.5"},
     {0},
 };

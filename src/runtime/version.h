@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "config/runtime_id.h"
 
-/* One line of releases. Those at its ends pass the live tests tagged main-loop. */
+/* One line of releases. docs/testing.md says which tests those at its ends have passed. */
 struct tested_versions {
     enum runtime_id runtime;
     const char *oldest, *newest;
