@@ -51,7 +51,7 @@ in_pane() { open_pane "$PROJECT" "${CLAUDE_ENV[@]}" "$@"; }
 
 @test "one whose transcripts are not where they were is a fault" {
     start_claude hello
-    wait_until is idle verdict .state
+    wait_until eval 'grep -q turn_duration "$(transcript)"'
     mv "$ROOT/projects" "$ROOT/moved"
     tick 11m
     says 'finds no transcript' faults
