@@ -19,6 +19,7 @@
 #include "view/digest.h"
 
 #include <stdio.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #define MENU_TIMEOUT_MS (10 * SECOND_MS)
@@ -88,6 +89,8 @@ static bool run_wait(struct context *ctx, const struct arguments *args, struct e
          context_require_lock(ctx, LISTEN_LOCK, &listen, err);
     if (ok)
         waiting_note_start(&listen);
+    /* To close it is not enough while the process that this one has left still shares it. */
+    flock(next.fd, LOCK_UN);
     lock_release(&next);
     return ok && waiter_run(ctx, &listen, deadline, notify_has_work, err);
 }

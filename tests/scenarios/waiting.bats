@@ -23,20 +23,22 @@ allowed() { wait_until is 'allowed touch made' decided "${1:-api}"; }
     nothing_waits
     open_prompt api
     nothing_waits
-    ROUSE_BIN=/usr/bin program script -qec "$ROUSE_BIN/rouse tick" /dev/null </dev/null
+    bare ROUSE_STATE_DIR="$STATE" ROUSE_CONFIG="$CONFIG" ROUSE_HOST_DIR="$HOST" \
+        script -qec "$ROUSE_BIN/rouse tick" /dev/null </dev/null
     nothing_waits
     tick
     wait_until is 1 count_waiting
 }
 
 @test "a tap is carried out and its message amended, and the ticks meanwhile neither poll nor wait" {
+    posted_topic web webhook
     open_prompt api
     post=$(newest_post)
     start_waiting
     first=$(waiting_run) polls=$(calls getUpdates)
     lose web
     tick
-    says 'web was shut down' last_text
+    says web accepted last.text
     is "$polls" calls getUpdates
     is "$first" waiting_run
     taps "$post" 'Allow once'

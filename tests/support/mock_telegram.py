@@ -67,7 +67,8 @@ def links(pattern, body):
     text, found = body["text"], []
     for match in re.finditer(pattern, text):
         at = units(text[:match.start()])
-        if not any(entity["type"] in ("code", "pre") and 0 <= at - entity["offset"] < entity["length"]
+        if not any(entity["type"] in ("code", "pre")
+                   and 0 <= at - entity["offset"] < entity["length"]
                    for entity in body.get("entities", [])):
             found.append(match.group())
     return found

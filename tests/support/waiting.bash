@@ -13,7 +13,7 @@ tick_as_if_later() {
 }
 
 open_prompt() {
-    configure '.watchAll = true'
+    grep -q watchAll "$CONFIG" || configure '.watchAll = true'
     mkdir -p "$HOME/$1" "$HOME/.standin/$1"
     start_agent "$1" 'work @@perm'
     wait_until says 'esc to cancel' screen "$PANE"
