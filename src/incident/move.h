@@ -66,7 +66,7 @@ struct standings {
 struct move move_of(const struct standing *standing, const struct config *config, int64_t now);
 
 /* Pure: the gap that would keep rouse from carrying out the incident's open entry, if any. */
-struct gap standing_gap(const struct standing *standing);
+struct gap standing_gap(const struct standing *it);
 
 /* The same for any entry. */
 struct gap entry_gap(const struct context *ctx, const struct entry *entry);
