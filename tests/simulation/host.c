@@ -189,7 +189,9 @@ bool sandbox_of(struct arena *arena, int64_t pid, const char **how, struct error
 /* Only the launcher asks, about itself. */
 bool process_read(int64_t pid, struct process_info *info, struct error *err)
 {
-    (void)pid, (void)err;
+    /* Only a launcher has a process of its own here. */
+    if (!world.launching)
+        return fail(err, EX_NOINPUT, "there is no process %lld", (long long)pid);
     *info = (struct process_info){.id = world.launching->process};
     return true;
 }
