@@ -8,6 +8,7 @@
 #include "notify/notify.h"
 #include "reap/reaper.h"
 #include "simulation/world.h"
+#include "view/brief.h"
 #include "wake/wake.h"
 #include "watch/watch.h"
 #include "words/phrasing.h"
@@ -103,7 +104,7 @@ static bool resume_tick(struct error *err)
     bool woke;
     if (!wake_has_work(&world.ctx) && !chat_order_next(&world.ctx))
         return true;
-    return chat_orders_carry_out(&world.ctx, NULL, err) &&
+    return chat_orders_carry_out(&world.ctx, brief_for_chat, err) &&
            wake_step(&world.ctx, false, &woke, err) && chat_answers_await(&world.ctx, err);
 }
 

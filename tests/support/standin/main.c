@@ -2,6 +2,7 @@
 #include "standin.h"
 
 #include <err.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -135,11 +136,22 @@ static _Noreturn void serve(Agent *agent, int signals, int inbox)
     }
 }
 
+static int fetch_usage(void)
+{
+    const char *home = getenv("HOME"), *figures = text("%s/.standin/usage", home);
+    if (access(figures, F_OK) == 0)
+        write_file(text("%s/.claude.json", home), O_TRUNC, file_text(figures));
+    write_file(text("%s/.standin/fetches", home), O_APPEND, "asked\n");
+    return EXIT_SUCCESS;
+}
+
 int main(int argc, char **argv)
 {
     static Agent agent = {.model = "claude-sonnet-5-6", .permission_mode = "auto"};
     if (argc == 2 && strcmp(argv[1], "--version") == 0)
         return puts(CLIENT_VERSION " (Claude Code)") < 0;
+    if (strcmp(argv[argc - 1], "/usage") == 0)
+        return fetch_usage();
 
     int signals = watch_signals();
     Request request = parse_arguments(&agent, argv);

@@ -24,6 +24,7 @@
  * that file's text. `log` gets a JSON line for each start, key, paste, prompt and signal,
  * and for each dialog: `allowed`, `widened`, `denied` or `answered`. `deaf` makes those ignore
  * keys, and an open turn Escape. `full` makes /compact fail.
+ * /usage copies ~/.standin/usage to ~/.claude.json, and adds a line to ~/.standin/fetches.
  * ~/.standin/clock holds the time in milliseconds, or +N for that far ahead of the real clock. */
 #ifndef STANDIN_H
 #define STANDIN_H
