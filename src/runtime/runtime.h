@@ -107,6 +107,7 @@ struct lives {
 /* What a process of the client's is for, by its arguments. */
 enum client_use {
     USE_OTHER,           /* a subcommand or a server, or a run that is not to be recorded */
+    USE_VIEWER,          /* it lists or shows the sessions of other processes */
     USE_WINDOW,          /* it may hold no session until its first prompt, or show a service's */
     USE_RECORDED_WINDOW, /* it holds one as soon as it is past the dialogs of its start */
     USE_JOB

@@ -125,9 +125,9 @@ static void consider_client(struct search *it, const struct sessionless *client)
 {
     const struct context *ctx = it->ctx;
     bool is_due = ctx->now - process_started_ms(client->process.id) >= PATIENCE_MS;
-    if (client->use == USE_OTHER || !is_due || is_told_of_root(it, client->root) ||
-        is_told_as_unseen(it, client) || !should_have_session(it, client) ||
-        dialog_is_told(ctx, client))
+    if (client->use == USE_OTHER || client->use == USE_VIEWER || !is_due ||
+        is_told_of_root(it, client->root) || is_told_as_unseen(it, client) ||
+        !should_have_session(it, client) || dialog_is_told(ctx, client))
         return;
     if (!was_found_blind(it, client) && dialog_may_show(it->sweep, client))
         return;

@@ -117,7 +117,8 @@ int64_t dialogs_find(const struct sweep *sweep, struct sessionless_list clients)
     /* No dialog that opens from now on is due before this. */
     int64_t next_ms = ctx->now + ctx->config.notices.prompt_wait_ms;
     LIST_EACH (client, clients) {
-        bool is_window = client->use == USE_WINDOW || client->use == USE_RECORDED_WINDOW;
+        /* A prompt of one word passes for a subcommand, so USE_OTHER may be a window too. */
+        bool is_window = client->use != USE_JOB && client->use != USE_VIEWER;
         int64_t due_ms = is_window && ctx->config.notices.enabled ? consider(sweep, client) : 0;
         next_ms = due_ms ? earlier_of(next_ms, due_ms) : next_ms;
     }

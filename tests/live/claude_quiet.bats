@@ -47,6 +47,12 @@ start_held() {
     says 'seems to be waiting at a dialog' inbox first.text
 }
 
+@test "the list of background sessions is no dialog" {
+    start_held 'describe a task' agents
+    tick 0s 5m 10m
+    is 0 inbox length
+}
+
 @test "a dialog in mid-turn is told as soon as a prompt, and the model picker after a turn is not" {
     start_claude hello
     wait_until shows_text "$PANE" 'Mock reply'

@@ -173,8 +173,9 @@ enum client_use claude_use_of(struct arena *arena, struct strings argv)
         return USE_WINDOW;
     if (prints)
         return USE_JOB;
-    if (subcommand_in(claude_flags, argv) && !may_pick)
-        return USE_OTHER;
+    const char *subcommand = subcommand_in(claude_flags, argv);
+    if (subcommand && !may_pick)
+        return name_matches("agents attach", subcommand) ? USE_VIEWER : USE_OTHER;
     return may_pick ? USE_WINDOW : USE_RECORDED_WINDOW;
 }
 

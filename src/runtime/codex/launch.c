@@ -107,8 +107,9 @@ enum client_use codex_use_of(struct arena *arena, struct strings argv)
     const char *subcommand = subcommand_in(rules, argv);
     enum codex_role role = codex_role_of(argv);
     (void)arena;
-    if (role == CODEX_SERVER || strings_contain(argv, "--ephemeral") ||
-        strings_contain(argv, "--remote"))
+    if (strings_contain(argv, "--remote") || text_equal(subcommand, "agents"))
+        return USE_VIEWER;
+    if (role == CODEX_SERVER || strings_contain(argv, "--ephemeral"))
         return USE_OTHER;
     if (role == CODEX_JOB)
         return USE_JOB;
