@@ -199,21 +199,20 @@ static struct layers settings_layers(struct arena *arena, const struct start *st
     return layers;
 }
 
+/* A stronger file can switch the plugin on again, but not the hooks. */
 static const char *settings_in_the_way(struct arena *arena, const struct start *start)
 {
     struct layers layers = settings_layers(arena, start);
-    bool hooks_settled = false, plugin_settled = false;
+    bool plugin_settled = false;
     LIST_EACH (layer, layers) {
-        struct json disabled = json_get(layer->settings, "disableAllHooks");
         struct json enabled = json_get(json_get(layer->settings, "enabledPlugins"), PLUGIN_KEY);
-        bool stops_hooks = !hooks_settled && json_true(disabled);
+        bool stops_hooks = json_true(json_get(layer->settings, "disableAllHooks"));
         bool stops_plugin =
             !plugin_settled && json_type(enabled) == JSON_BOOL && !json_true(enabled);
         bool admits_only_its_own =
             layer->managed && json_true(json_get(layer->settings, "allowManagedHooksOnly"));
         if (stops_hooks || stops_plugin || admits_only_its_own)
             return layer->name;
-        hooks_settled |= json_type(disabled) == JSON_BOOL;
         plugin_settled |= json_type(enabled) == JSON_BOOL;
     }
     return NULL;
