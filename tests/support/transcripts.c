@@ -101,3 +101,25 @@ struct transcript conclude(void)
     stored = NULL;
     return whole;
 }
+
+struct transcript play_script(struct player player, const char *script)
+{
+    if (player.runtime == RUNTIME_CODEX)
+        follow(codex_line("session_meta", "'id':'t1','cwd':'/work/app'"));
+    while (*script)
+        follow(player.cue(*script++));
+    return conclude();
+}
+
+void expect_verdict(struct player player, const char *verdict, const char *scripts)
+{
+    struct strings all = text_split(scratch_arena(), scripts, ' ');
+    LIST_EACH (script, all) {
+        struct transcript seen = play_script(player, *script);
+        const char *got = seen.turn == TURN_MUTE
+                              ? text_format(scratch_arena(), "%s %s", seen.refusal.error_type,
+                                            remedy_names[seen.refusal.remedy])
+                              : turn_names[seen.turn];
+        ck_assert_msg(text_equal(got, verdict), "%s is %s", *script, got);
+    }
+}

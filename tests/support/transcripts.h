@@ -34,3 +34,15 @@ struct transcript conclude(void);
 
 /* A first sight of any file; it must succeed. */
 struct transcript first_sight(const char *path);
+
+/* A client's lines, one for each letter of a script. */
+struct player {
+    const char *(*cue)(char letter);
+    enum runtime_id runtime;
+};
+
+/* Follows each line of the script, and concludes. */
+struct transcript play_script(struct player player, const char *script);
+
+/* Of scripts with spaces between them. The verdict is a turn's state, or "TYPE REMEDY". */
+void expect_verdict(struct player player, const char *verdict, const char *scripts);

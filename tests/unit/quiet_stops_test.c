@@ -45,7 +45,7 @@ static const char *says(const char *text)
 }
 
 /* Each letter of a script stands for one line. */
-static const char *claude(char letter)
+static const char *claude_cue(char letter)
 {
     switch (letter) {
     case 'p':
@@ -98,7 +98,7 @@ static const char *claude(char letter)
     }
 }
 
-static const char *codex(char letter)
+static const char *codex_cue(char letter)
 {
     switch (letter) {
     case '(':
@@ -127,51 +127,31 @@ static const char *codex(char letter)
     }
 }
 
-static struct transcript play(const char *(*client)(char), const char *script)
-{
-    if (client == codex)
-        follow(codex_line("session_meta", "'id':'t1','cwd':'/work/app'"));
-    while (*script)
-        follow(client(*script++));
-    return conclude();
-}
-
-/* The verdict is a turn's state, or a stop's type and remedy. */
-static void expect(const char *(*client)(char), const char *verdict, const char *scripts)
-{
-    struct strings all = text_split(scratch_arena(), scripts, ' ');
-    LIST_EACH (script, all) {
-        struct transcript seen = play(client, *script);
-        const char *got = seen.turn == TURN_MUTE
-                              ? text_format(scratch_arena(), "%s %s", seen.refusal.error_type,
-                                            remedy_names[seen.refusal.remedy])
-                              : turn_names[seen.turn];
-        ck_assert_msg(text_equal(got, verdict), "%s is %s", *script, got);
-    }
-}
+static const struct player claude = {claude_cue, RUNTIME_CLAUDE},
+                           codex = {codex_cue, RUNTIME_CODEX};
 
 START_TEST(a_paused_goal_is_woken_only_after_a_cause_that_passes)
 {
-    expect(claude, "goal-paused retry", "pAT. pAR. pATn.");
-    expect(claude, "goal-paused owner", "pAU. pAL. pdrH. pdr.H");
-    expect(claude, "server_error retry", "p5U. p5H.m");
-    expect(claude, "idle", "pAS. pq. pAm. pAT.m pAT.pA.");
-    expect(claude, "interrupted", "pdiT");
-    ck_assert(play(claude, "pAT.m").refusal.declined);
+    expect_verdict(claude, "goal-paused retry", "pAT. pAR. pATn.");
+    expect_verdict(claude, "goal-paused owner", "pAU. pAL. pdrH. pdr.H");
+    expect_verdict(claude, "server_error retry", "p5U. p5H.m");
+    expect_verdict(claude, "idle", "pAS. pq. pAm. pAT.m pAT.pA.");
+    expect_verdict(claude, "interrupted", "pdiT");
+    ck_assert(play_script(claude, "pAT.m").refusal.declined);
 }
 END_TEST
 
 START_TEST(calls_that_auto_mode_could_not_check_are_retried_unless_one_ran_later)
 {
-    expect(claude, "calls-unchecked retry", "pduA. pduDuA. pdulrA. pdlurA. pduDrduA");
-    expect(claude, "idle", "pduDrA. pdulkA. pduDbA. pdbA. pduA.pA. pduA.wlrA.");
+    expect_verdict(claude, "calls-unchecked retry", "pduA. pduDuA. pdulrA. pdlurA. pduDrduA");
+    expect_verdict(claude, "idle", "pduDrA. pdulkA. pduDbA. pdbA. pduA.pA. pduA.wlrA.");
 }
 END_TEST
 
 static int64_t minutes_to_wake(const char *script)
 {
     struct config config = config_defaults(scratch_arena());
-    struct refusal refusal = play(claude, script).refusal;
+    struct refusal refusal = play_script(claude, script).refusal;
     struct entry entry = {0};
     if (rule_take_error(&entry, &refusal, false, &config, refusal.event_ms) == EFFECT_NEEDS_OWNER)
         return 0;
@@ -192,12 +172,12 @@ END_TEST
 
 START_TEST(a_call_that_is_written_as_text_is_retried_once)
 {
-    expect(claude, "call-as-text retry", "pX. pdrX pX.pX. pX.wA.pX.");
-    expect(claude, "call-as-text owner", "pX.wX. pX.wdrX.");
-    expect(claude, "idle", "pX.wA. pXA");
-    expect(codex, "call-as-text retry", "(X (crX");
-    expect(codex, "call-as-text owner", "(X(wX");
-    expect(codex, "idle", "(X(wA");
+    expect_verdict(claude, "call-as-text retry", "pX. pdrX pX.pX. pX.wA.pX.");
+    expect_verdict(claude, "call-as-text owner", "pX.wX. pX.wdrX.");
+    expect_verdict(claude, "idle", "pX.wA. pXA");
+    expect_verdict(codex, "call-as-text retry", "(X (crX");
+    expect_verdict(codex, "call-as-text owner", "(X(wX");
+    expect_verdict(codex, "idle", "(X(wA");
 }
 END_TEST
 
@@ -224,10 +204,11 @@ END_TEST
 
 START_TEST(the_reviewers_abort_is_not_the_owners_escape)
 {
-    expect(codex, "review-refused owner", "(cn! (cncncn! (crcn!");
-    expect(codex, "interrupted", "(cni (cnc! (cncr! (cr! (cnA(!");
-    expect(codex, "idle", "(cnA (cn!(A");
-    ck_assert_str_eq(play(codex, "(cn!").refusal.content, "It wipes \"prod\" with TOKEN=***");
+    expect_verdict(codex, "review-refused owner", "(cn! (cncncn! (crcn!");
+    expect_verdict(codex, "interrupted", "(cni (cnc! (cncr! (cr! (cnA(!");
+    expect_verdict(codex, "idle", "(cnA (cn!(A");
+    ck_assert_str_eq(play_script(codex, "(cn!").refusal.content,
+                     "It wipes \"prod\" with TOKEN=***");
 }
 END_TEST
 

@@ -8,7 +8,7 @@
 #define ITEM(payload) codex_line("response_item", "'type':" payload)
 #define THOUGHT "{'type':'thinking','thinking':''}"
 
-static const char *claude(char letter)
+static const char *claude_cue(char letter)
 {
     switch (letter) {
     case 'p':
@@ -68,7 +68,7 @@ static const char *claude(char letter)
     }
 }
 
-static const char *codex(char letter)
+static const char *codex_cue(char letter)
 {
     switch (letter) {
     case '(':
@@ -111,73 +111,59 @@ static const char *codex(char letter)
     }
 }
 
-static struct transcript play(const char *(*client)(char), const char *script)
-{
-    if (client == codex)
-        follow(codex_line("session_meta", "'id':'t1','cwd':'/work/app'"));
-    while (*script)
-        follow(client(*script++));
-    return conclude();
-}
-
-/* The verdict is a turn's state, or an unanswered one's remedy. */
-static void expect(const char *(*client)(char), const char *verdict, const char *scripts)
-{
-    struct strings all = text_split(scratch_arena(), scripts, ' ');
-    LIST_EACH (script, all) {
-        struct transcript seen = play(client, *script);
-        const char *got =
-            seen.turn == TURN_MUTE ? remedy_names[seen.refusal.remedy] : turn_names[seen.turn];
-        ck_assert_msg(text_equal(got, verdict), "%s is %s", *script, got);
-        ck_assert(seen.turn != TURN_MUTE || stop_of(seen.refusal.error_type) == STOP_UNANSWERED);
-    }
-}
+static const struct player claude = {claude_cue, RUNTIME_CLAUDE},
+                           codex = {codex_cue, RUNTIME_CODEX};
 
 START_TEST(claudes_turn_may_end_on_a_result_or_a_thought)
 {
-    expect(claude, "retry", "pcr. pacrms. pcrs pcrE pT pTmTs. pcrts pcrt. pcncr. pAw. pAwE");
-    expect(claude, "idle", "pcrA. pcrmA pTA pTmA pAT. pAE p. pE pcb. pcn. pccNr. pcnT pcrh. pcrtx");
-    expect(claude, "idle", "pcD. pce. pMr. pUr.");
-    expect(claude, "retry", "pMrcr. pUrcr.");
-    expect(claude, "interrupted", "pcri pcni. pTmi");
-    expect(claude, "working", "pcr pcrt pcr.p pcros");
+    expect_verdict(claude, "unanswered retry",
+                   "pcr. pacrms. pcrs pcrE pT pTmTs. pcrts pcrt. pcncr. pAw. pAwE");
+    expect_verdict(claude, "idle",
+                   "pcrA. pcrmA pTA pTmA pAT. pAE p. pE pcb. pcn. pccNr. pcnT pcrh. pcrtx");
+    expect_verdict(claude, "idle", "pcD. pce. pMr. pUr.");
+    expect_verdict(claude, "unanswered retry", "pMrcr. pUrcr.");
+    expect_verdict(claude, "interrupted", "pcri pcni. pTmi");
+    expect_verdict(claude, "working", "pcr pcrt pcr.p pcros");
 }
 END_TEST
 
 START_TEST(an_older_claude_ends_a_turn_with_no_stop_reason)
 {
-    expect(claude, "idle", "pcrtas pay paosas pa/");
-    expect(claude, "working", "pcrta pacs paos paso pac/ pqa/");
+    expect_verdict(claude, "idle", "pcrtas pay paosas pa/");
+    expect_verdict(claude, "working", "pcrta pacs paos paso pac/ pqa/");
 }
 END_TEST
 
 START_TEST(so_may_codexs)
 {
-    expect(codex, "retry", "(pcruu) (pacru) (ptu) (pcrtu) (pcreuE (patu) (wu) (psu) (pgcr)");
-    expect(codex, "idle", "(pcraA (pu) (pcrau) (pcnu) (ptA (pcr)(paA (pcNu) (ptgu)");
-    expect(codex, "interrupted", "(pcri (pti");
+    expect_verdict(codex, "unanswered retry",
+                   "(pcruu) (pacru) (ptu) (pcrtu) (pcreuE (patu) (wu) (psu) (pgcr)");
+    expect_verdict(codex, "idle", "(pcraA (pu) (pcrau) (pcnu) (ptA (pcr)(paA (pcNu) (ptgu)");
+    expect_verdict(codex, "interrupted", "(pcri (pti");
 }
 END_TEST
 
 START_TEST(it_is_retried_once)
 {
-    expect(claude, "owner", "pcr.wcr. pTwTmT pTw.");
-    expect(claude, "retry", "pTpT pTwApT pTwTpT pAwT");
-    expect(codex, "owner", "(pcr)(wcr) (pt)(wtu) (pt)(wu)");
-    expect(codex, "retry", "(pt)(waA(pt) (pt)(pt)");
+    expect_verdict(claude, "unanswered owner", "pcr.wcr. pTwTmT pTw.");
+    expect_verdict(claude, "unanswered retry", "pTpT pTwApT pTwTpT pAwT");
+    expect_verdict(codex, "unanswered owner", "(pcr)(wcr) (pt)(wtu) (pt)(wu)");
+    expect_verdict(codex, "unanswered retry", "(pt)(waA(pt) (pt)(pt)");
 
-    follow(claude('T'));
-    follow(claude('w'));
-    follow(claude('r'));
+    follow(claude_cue('T'));
+    follow(claude_cue('w'));
+    follow(claude_cue('r'));
     follow(scratch_json("{'type':'user','toolUseResult':{},'timestamp':'2026-03-10T13:00:00Z'}\n"));
-    ck_assert_int_eq(follow(claude('.')).refusal.remedy, REMEDY_RETRY);
+    ck_assert_int_eq(follow(claude_cue('.')).refusal.remedy, REMEDY_RETRY);
 }
 END_TEST
 
 START_TEST(a_thought_alone_does_not_answer_a_wake)
 {
-    ck_assert(!play(claude, "pTwTmT.").token_answered && play(claude, "pTwcr.").token_answered);
-    ck_assert(!play(codex, "(pt)(wtu)").token_answered && play(codex, "(pt)(wcru)").token_answered);
+    ck_assert(!play_script(claude, "pTwTmT.").token_answered &&
+              play_script(claude, "pTwcr.").token_answered);
+    ck_assert(!play_script(codex, "(pt)(wtu)").token_answered &&
+              play_script(codex, "(pt)(wcru)").token_answered);
 }
 END_TEST
 
@@ -189,16 +175,17 @@ START_TEST(a_rejected_wake_has_its_reason_and_leaves_the_stop_as_it_was)
                       "hook:\\nno\\nOriginal prompt: Go " TOKEN_TAG "'"));
     ck_assert_pstr_eq(seen.rejection.reason, "\nno\n");
     ck_assert_pstr_eq(seen.rejection.line, "Go " TOKEN_TAG);
-    follow(claude('w'));
+    follow(claude_cue('w'));
     follow(SYSTEM("'informational','promptSubmitEnding':{'ending':{'kind':'stopped_by_hook','"
                   "reason':'halt'}}"));
     seen = conclude();
     ck_assert(seen.turn == TURN_MUTE && text_equal(seen.refusal.key, key));
     ck_assert(text_equal(seen.rejection.token, TOKEN) && text_equal(seen.rejection.reason, "halt"));
 
-    seen = play(codex, "(pt)()");
+    seen = play_script(codex, "(pt)()");
     ck_assert(seen.turn == TURN_MUTE && seen.rejection.at_ms == last_stamp());
-    ck_assert(!play(codex, "(p)").rejection.at_ms && !play(codex, "(u)").rejection.at_ms);
+    ck_assert(!play_script(codex, "(p)").rejection.at_ms &&
+              !play_script(codex, "(u)").rejection.at_ms);
 }
 END_TEST
 
