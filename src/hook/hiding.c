@@ -8,6 +8,9 @@
 #include "session/session.h"
 #include "store/state.h"
 
+#include <sys/wait.h>
+#include <unistd.h>
+
 bool owner_is_away_from(const struct context *ctx, const struct live *live)
 {
     return (live->on_terminal || live->background_id) && owner_presence(ctx) == PRESENCE_AWAY;
@@ -33,7 +36,7 @@ static bool state_allows(const struct context *ctx, const struct hooked *hooked,
            (taken_in || !overdue) && db_ok(ctx->db, &broken);
 }
 
-bool chat_could_answer(const struct context *ctx, const struct hooked *hooked, bool overdue)
+static bool is_answerable(const struct context *ctx, const struct hooked *hooked, bool overdue)
 {
     struct arena scratch = {0};
     struct context now = *ctx;
@@ -48,4 +51,14 @@ bool chat_could_answer(const struct context *ctx, const struct hooked *hooked, b
     db_close(now.db);
     arena_free(&scratch);
     return could;
+}
+
+/* In a process of its own, so that a hook does not carry the database's memory all night. */
+bool chat_could_answer(const struct context *ctx, const struct hooked *hooked, bool overdue)
+{
+    int status = 1;
+    pid_t child = fork();
+    if (child == 0)
+        _exit(!is_answerable(ctx, hooked, overdue));
+    return child > 0 && waitpid(child, &status, 0) == child && status == 0;
 }

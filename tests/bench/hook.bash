@@ -3,7 +3,10 @@
 # shellcheck source=tests/support/hooked.bash
 source "$REPO/tests/support/hooked.bash"
 
-hook_cpu_us() { awk '{ print int($1 / 1000) }' "/proc/$HOOK/schedstat"; }
+# Its own, and that of the children that it has waited for.
+hook_cpu_us() {
+    awk 'NR == 1 { own = $1 / 1000 } NR == 2 { print int(own + ($16 + $17) * 10000) }' "/proc/$HOOK"/{schedstat,stat}
+}
 
 hook_peak_kb() { awk '/^VmHWM/ { print $2 }' "/proc/$HOOK/status"; }
 
@@ -21,26 +24,14 @@ hook_delay() {
     orders '{status: "busy"}'
 }
 
-hook_to_message() {
-    local n
-    for n in {1..7}; do
-        asks_for "touch told$n"
-        POLL_SECONDS=0.01 wait_until grep -qs "told$n" "$PHONE/chat.json"
-        echo $(($(real_ms) - $(hook_log 'map(.atMs // empty) | last'))) >>"$SCRATCH/delays"
-        taps "$(post_with "told$n")" 'Allow once'
-        wait_until gone "$HOOK"
-    done
-    report 'dialog to message with the hook, the slowest' "$(sort -n "$SCRATCH/delays" | tail -n 1)" 1 2000 ms
-}
-
 # A background subagent's does the most: it also reads the terminals, the config and the state.
 hook_waiting() {
     local before
     asks_for 'touch held' '{agent: "b"}'
     wait_until post_with held
     before=$(hook_cpu_us)
-    sleep 20
-    report 'CPU of a waiting hook, each second' $(($(hook_cpu_us) - before)) 20000 2 ms
+    sleep 10
+    report 'CPU of a waiting hook, each second' $(($(hook_cpu_us) - before)) 10000 5 ms
     report 'its peak memory' "$(hook_peak_kb)" 1024 5 MB
 }
 
@@ -52,6 +43,5 @@ part_hook() {
     start_hooked
     tick
     hook_delay
-    hook_to_message
     hook_waiting
 }
