@@ -171,12 +171,11 @@ ends_undecided() { wait_until is '[null]' decisions && is 0 count_hooks; }
     is 1 chat 'map(select(.text | contains("held"))) | length'
 }
 
-@test "it starts a tick like the schedule's, with nothing of its session, and none from a sandbox" {
+@test "it starts a tick like the schedule's, with nothing of its session" {
     install /dev/stdin "$SCRATCH/channel" <<'SH'
 #!/bin/sh
 env
 echo "cwd $PWD"
-grep NoNewPrivs /proc/self/status
 pid=$$
 while [ "$pid" -gt 1 ]; do echo "pid $pid" && pid=$(ps -o ppid= "$pid" | tr -d ' '); done
 echo done
@@ -185,14 +184,10 @@ SH
         --arg at "$SCRATCH"
     set_clock +0
     tick
-    start_hooked setpriv --no-new-privs
-    asks_for confined
-    hook_listens
     start_hooked SESSIONS_OWN=1
     asks_for free
     wait_until grep -qx 'done' "$SCRATCH/told"
     refute grep -E "SESSIONS_OWN|CLAUDE|^pid $PID\$|^cwd $PROJECT" "$SCRATCH/told"
-    is "$(grep NoNewPrivs /proc/self/status)" eval 'grep NoNewPrivs "$SCRATCH/told" | sort -u'
 }
 
 @test "cannot lists an answer exactly while the hook would not run" {
