@@ -22,7 +22,7 @@ static bool config_offers_buttons(const struct context *ctx, const struct live *
     const struct peer *peer = peer_of(ctx->arena, config, path_resolve(ctx->arena, live->cwd));
     const struct topic *topic =
         peer ? config_topic(config, config_topic_of_peer(config, peer->name)) : NULL;
-    return topic_takes_orders(topic) && topic->quote && !config->remote_dry_run &&
+    return topic && topic_takes_orders(topic) && topic->quote && !config->remote_dry_run &&
            config->notices.enabled;
 }
 

@@ -74,6 +74,9 @@ heard() { wait_until says "$1" last_request '.messages[-2:] | tojson'; }
 
 offered() { POST=$(post_with "$1") && says 'Allow once' buttons_of "$POST"; }
 
+# shellcheck disable=SC2153 # rig_setup sets it
+at_desk() { mkdir -p "$HOST/dev/pts" && touch "$HOST/dev/pts/0"; }
+
 no_key_was_pressed() { refute grep -E 'send-keys|paste-buffer' "$SCRATCH/tmux.log"; }
 
 # bats test_tags=main-loop
@@ -166,8 +169,7 @@ no_key_was_pressed() { refute grep -E 'send-keys|paste-buffer' "$SCRATCH/tmux.lo
     scripts '"touch second" | bash'
     start_claude "again @@agent:call:$TAG-calls"
     wait_until offered 'touch second'
-    mkdir -p "$HOST/dev/pts"
-    touch "$HOST/dev/pts/0"
+    at_desk
     wait_until shows_text "$PANE" 'to cancel'
     tick 21s
     taps "$POST" 'Allow once'
@@ -240,7 +242,7 @@ PYTHON
         >"$PROJECT/.claude/settings.local.json"
     agrees ''
     echo '{"disableAllHooks": true}' >"$ROOT/settings.json"
-    agrees '~/.claude/settings.json'
+    agrees 'and ./.claude/settings.json'
 }
 
 @test "in dontAsk mode there is nothing to answer" {

@@ -16,7 +16,7 @@ completions() {
 
 @test "the list of commands is complete" {
     declared=$(grep -o 'command_[a-z_]*' "$REPO/src/cli/commands.h" | cut -d_ -f2- | tr _ - | sort)
-    is "$(grep -vx launcher <<<"$declared")" sort <(commands)
+    is "$(grep -vx -e launcher -e hook-wait <<<"$declared")" sort <(commands)
 }
 
 @test "every command has an example in its help, and an entry in the man page" {

@@ -3,7 +3,7 @@
 It works in the current folder, and takes a JSON object a line from the pipe FOLDER/orders.
 
   {"ask": TOOL, "input": …}   make that call and run the hook. With "agent": ID a background
-                              subagent makes it, and with "recorded": … the transcript has that input
+                              subagent makes it, and with "recorded": … the transcript has that
                               With "queued": true its dialog is behind another
   {"status": WORD}            as when the terminal has allowed a slow call
   {"run": [WORD…]}            run a command, as a tool would
