@@ -38,6 +38,7 @@ agrees() {
     tick
     says "${1:-^$}" cannot_answer
     [[ -z $1 ]] || is 0 hooks
+    [[ $1 ]] || { rouse answer api no && wait_until is 0 hooks && tick && is '' cannot_answer; }
     kill "$PID"
     wait_until gone "$PID"
     rm -r "$ROOT/projects"
@@ -240,8 +241,9 @@ PYTHON
     agrees api/.claude/settings.json
     echo '{"enabledPlugins": {"rouse@skills-dir": true}, "disableAllHooks": false}' \
         >"$PROJECT/.claude/settings.local.json"
-    agrees ''
     echo '{"disableAllHooks": true}' >"$ROOT/settings.json"
+    agrees ''
+    mv "$PROJECT"/.claude/settings{.local,}.json
     agrees 'and ./.claude/settings.json'
 }
 

@@ -154,19 +154,22 @@ static bool reads_source(struct arena *arena, const struct start *start, const c
     return !start->sources || strings_contain(text_split(arena, start->sources, ','), source);
 }
 
+enum scope { SCOPE_OWN, SCOPE_MANAGED, SCOPE_REPOSITORY };
+
 struct layers {
     struct layer {
         const char *name;
         struct json settings;
-        bool managed;
+        enum scope scope;
     } * items;
     size_t count;
 };
 
-static void add_layer(struct arena *arena, struct layers *layers, const char *path, bool managed)
+static void add_layer(struct arena *arena, struct layers *layers, const char *path,
+                      enum scope scope)
 {
     LIST_ADD(arena, layers,
-             (struct layer){path_abbreviate(arena, path), read_json(arena, path), managed});
+             (struct layer){path_abbreviate(arena, path), read_json(arena, path), scope});
 }
 
 /* The strongest first. */
@@ -175,44 +178,47 @@ static struct layers settings_layers(struct arena *arena, const struct start *st
     struct layers layers = {0};
     struct strings names = {0};
     struct error unlisted;
-    add_layer(arena, &layers, path_join(arena, start->root, "remote-settings.json"), true);
+    add_layer(arena, &layers, path_join(arena, start->root, "remote-settings.json"), SCOPE_MANAGED);
     folder_list(arena, MANAGED_FOLDER "/managed-settings.d", &names, &unlisted);
     LIST_EACH (name, names) {
         if (text_ends(*name, ".json"))
             add_layer(arena, &layers, path_join(arena, MANAGED_FOLDER "/managed-settings.d", *name),
-                      true);
+                      SCOPE_MANAGED);
     }
-    add_layer(arena, &layers, MANAGED_FOLDER "/managed-settings.json", true);
+    add_layer(arena, &layers, MANAGED_FOLDER "/managed-settings.json", SCOPE_MANAGED);
     if (text_starts(start->settings, "{"))
         LIST_ADD(arena, &layers,
                  (struct layer){"--settings", .settings = json_of(arena, start->settings)});
     else if (text_starts(start->settings, "/"))
-        add_layer(arena, &layers, start->settings, false);
+        add_layer(arena, &layers, start->settings, SCOPE_OWN);
     else if (start->settings && start->cwd)
-        add_layer(arena, &layers, path_join(arena, start->cwd, start->settings), false);
+        add_layer(arena, &layers, path_join(arena, start->cwd, start->settings), SCOPE_OWN);
     if (start->cwd && reads_source(arena, start, "local"))
         add_layer(arena, &layers, path_join(arena, start->cwd, ".claude/settings.local.json"),
-                  false);
+                  SCOPE_OWN);
     if (start->cwd && reads_source(arena, start, "project"))
-        add_layer(arena, &layers, path_join(arena, start->cwd, ".claude/settings.json"), false);
-    add_layer(arena, &layers, path_join(arena, start->root, "settings.json"), false);
+        add_layer(arena, &layers, path_join(arena, start->cwd, ".claude/settings.json"),
+                  SCOPE_REPOSITORY);
+    add_layer(arena, &layers, path_join(arena, start->root, "settings.json"), SCOPE_OWN);
     return layers;
 }
 
-/* A stronger file can switch the plugin on again, but not the hooks. */
+/* A stronger file overrules a weaker, but a repository's cannot switch hooks on again. */
 static const char *settings_in_the_way(struct arena *arena, const struct start *start)
 {
     struct layers layers = settings_layers(arena, start);
-    bool plugin_settled = false;
+    bool hooks_settled = false, plugin_settled = false;
     LIST_EACH (layer, layers) {
         struct json enabled = json_get(json_get(layer->settings, "enabledPlugins"), PLUGIN_KEY);
-        bool stops_hooks = json_true(json_get(layer->settings, "disableAllHooks"));
+        struct json disabled = json_get(layer->settings, "disableAllHooks");
+        bool stops_hooks = !hooks_settled && json_true(disabled);
         bool stops_plugin =
             !plugin_settled && json_type(enabled) == JSON_BOOL && !json_true(enabled);
-        bool admits_only_its_own =
-            layer->managed && json_true(json_get(layer->settings, "allowManagedHooksOnly"));
+        bool admits_only_its_own = layer->scope == SCOPE_MANAGED &&
+                                   json_true(json_get(layer->settings, "allowManagedHooksOnly"));
         if (stops_hooks || stops_plugin || admits_only_its_own)
             return layer->name;
+        hooks_settled |= json_type(disabled) == JSON_BOOL && layer->scope != SCOPE_REPOSITORY;
         plugin_settled |= json_type(enabled) == JSON_BOOL;
     }
     return NULL;
