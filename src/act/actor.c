@@ -81,7 +81,7 @@ static void review(struct actor *actor, struct arena *arena, struct subject *sub
     struct entry *entry = subject->entry;
     const struct incident *incident = incident_load(ctx->db, arena, entry->incident_id);
     if (!stored || !incident) {
-        entry_change(ctx, entry, ON_INVALIDATE, WHY_STALE);
+        entry_change(ctx, entry, ON_INVALIDATE, DROP_STALE);
         return;
     }
     subject->situation = situation_of(ctx, arena, actor->census, &subject->seen, entry, incident);

@@ -51,7 +51,7 @@ static struct start start_of(const struct deed *deed)
     return (struct start){
         .windowless = deed->probe->plan.windowless,
         .line_follows = entry && deed->probe->plan.line_follows,
-        .revival = entry && entry->cause == CAUSE_REAP,
+        .revival = entry && entry->queued_for == QUEUED_FOR_REAP,
     };
 }
 
@@ -177,7 +177,7 @@ void record_put_off(const struct context *ctx, struct arena *arena, int64_t id, 
     struct entry *entry = entry_load(ctx->db, arena, attempt->entry_id);
     if (entry && entry->status == STATUS_STARTING) {
         entry->attempts--;
-        entry_change(ctx, entry, ON_RETURN, WHY_NONE);
+        entry_change(ctx, entry, ON_RETURN, DROP_NONE);
     }
     struct instruction *it = instruction_load(ctx->db, arena, attempt->instruction_id);
     if (it && it->fate == FATE_SENT)

@@ -39,10 +39,11 @@ struct shape {
                      const char *: FIELD_TEXT, struct strings: FIELD_STRINGS), NULL, NULL \
     }
 #define FIELD(owner, member) FIELD_AS(#member, owner, member)
-#define ENUM_FIELD(owner, member, names)                          \
-    {                                                             \
-#member, offsetof(owner, member), FIELD_ENUM, names, NULL \
+#define ENUM_FIELD_AS(name, owner, member, names)              \
+    {                                                          \
+        name, offsetof(owner, member), FIELD_ENUM, names, NULL \
     }
+#define ENUM_FIELD(owner, member, names) ENUM_FIELD_AS(#member, owner, member, names)
 #define RECORD_FIELD(owner, member, shape)                          \
     {                                                               \
 #member, offsetof(owner, member), FIELD_RECORD, NULL, shape \

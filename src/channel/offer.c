@@ -115,8 +115,8 @@ static bool wake_would_help(const struct standing *it, const struct context *ctx
     if (!queue_is_armed(&ctx->config) || it->control.paused_ms)
         return false;
     return help == HELP_WAKE || help == HELP_MEND_AND_WAKE || help == HELP_REQUEUE ||
-           (it->move.reason == REASON_DIED && !reach_restart_bar(it->session).kind) ||
-           (it->move.reason == REASON_QUEUED && it->move.at_ms > ctx->now);
+           (it->move.reason == MOVE_DIED && !reach_restart_bar(it->session).kind) ||
+           (it->move.reason == MOVE_QUEUED && it->move.at_ms > ctx->now);
 }
 
 static struct buttons stop_buttons(const struct context *ctx, struct standings told)
@@ -141,7 +141,7 @@ static struct buttons stop_buttons(const struct context *ctx, struct standings t
         add(ctx->arena, &buttons, VERB_WAKE, "Wake now");
     if (first->move.help == HELP_INTERRUPT)
         add(ctx->arena, &buttons, VERB_INTERRUPT, "Interrupt and carry on");
-    if (first->move.reason != REASON_STOPPED && first->move.reason != REASON_PROMPT)
+    if (first->move.reason != MOVE_STOPPED && first->move.reason != MOVE_PROMPT)
         add(ctx->arena, &buttons, VERB_STOP, "Stop: leave it alone");
     return buttons;
 }

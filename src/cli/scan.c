@@ -42,7 +42,7 @@ static const char *action_words(const struct context *ctx, const struct session 
         return "would tell you, and resume it now";
     if (it && it->incident.ending == ENDING_DECLINED)
         return "would leave it: you cancelled its wait";
-    if (it && it->move.reason != REASON_ERROR && session->job)
+    if (it && it->move.reason != MOVE_ERROR && session->job)
         return "would tell you, and leave it: it is a headless job";
     return session->alive ? "would tell you: waiting will not cure this"
                           : "would tell you, and leave it closed";

@@ -2,32 +2,32 @@
 
 #include "incident/phrasing.h"
 
-const char *const cause_names[] = {"reap", "limit", "retry", "stuck", NULL};
+const char *const queued_for_names[] = {"reap", "limit", "retry", "stuck", NULL};
 
 const char *const status_names[] = {"queued",      "starting", "resumed", "cancelled",
                                     "invalidated", "gave-up",  NULL};
 
-const char *const why_names[] = {
-    [WHY_NONE] = "",
-    [WHY_PROGRESSED] = "progressed",
-    [WHY_DECLINED] = "declined",
-    [WHY_ENDED] = "ended",
-    [WHY_STALE] = "resume-uuid-stale",
-    [WHY_LIVE_SESSION] = "live-session-exists",
-    [WHY_ELSEWHERE] = "topic-owner-elsewhere",
-    [WHY_BINDING] = "binding-mismatch",
-    [WHY_OPERATOR_STOP] = "operator-stop",
-    [WHY_CWD_MISSING] = "cwd-missing",
-    [WHY_ATTEMPTS] = "max-attempts",
-    [WHY_EXPIRED] = "ttl",
-    [WHY_RESURRECTION_CAP] = "resurrection-cap",
-    [WHY_WAKE_CAP] = "wake-cap",
-    [WHY_OVERFLOW] = "overflow",
-    [WHY_CANNOT_LAUNCH] = "cannot-launch",
-    [WHY_NOT_INTERRUPTED] = "not-interrupted",
-    [WHY_NOT_COMPACTED] = "not-compacted",
-    [WHY_REJECTED] = "rejected-by-hook",
-    [WHY_NEEDS_OWNER] = "needs-owner",
+const char *const drop_reason_names[] = {
+    [DROP_NONE] = "",
+    [DROP_PROGRESSED] = "progressed",
+    [DROP_DECLINED] = "declined",
+    [DROP_ENDED] = "ended",
+    [DROP_STALE] = "resume-uuid-stale",
+    [DROP_LIVE_SESSION] = "live-session-exists",
+    [DROP_ELSEWHERE] = "topic-owner-elsewhere",
+    [DROP_BINDING] = "binding-mismatch",
+    [DROP_OPERATOR_STOP] = "operator-stop",
+    [DROP_CWD_MISSING] = "cwd-missing",
+    [DROP_ATTEMPTS] = "max-attempts",
+    [DROP_EXPIRED] = "ttl",
+    [DROP_RESURRECTION_CAP] = "resurrection-cap",
+    [DROP_WAKE_CAP] = "wake-cap",
+    [DROP_OVERFLOW] = "overflow",
+    [DROP_CANNOT_LAUNCH] = "cannot-launch",
+    [DROP_NOT_INTERRUPTED] = "not-interrupted",
+    [DROP_NOT_COMPACTED] = "not-compacted",
+    [DROP_REJECTED] = "rejected-by-hook",
+    [DROP_NEEDS_OWNER] = "needs-owner",
     NULL,
 };
 
@@ -51,9 +51,9 @@ static const struct field fields[] = {
     FIELD(struct entry, cwd),
     FIELD(struct entry, model),
     FIELD(struct entry, job),
-    ENUM_FIELD(struct entry, cause, cause_names),
+    ENUM_FIELD_AS("cause", struct entry, queued_for, queued_for_names),
     ENUM_FIELD(struct entry, status, status_names),
-    ENUM_FIELD(struct entry, why, why_names),
+    ENUM_FIELD_AS("why", struct entry, drop_reason, drop_reason_names),
     RECORD_FIELD(struct entry, failure, &failure_shape),
     FIELD(struct entry, launch),
     FIELD(struct entry, evidence),
@@ -97,9 +97,10 @@ struct entries entries_open(struct db *db, struct arena *arena)
 
 const char *entry_status_text(struct arena *arena, const struct entry *entry)
 {
-    if (entry->why == WHY_NONE)
+    if (entry->drop_reason == DROP_NONE)
         return status_names[entry->status];
-    return text_format(arena, "%s:%s", status_names[entry->status], why_names[entry->why]);
+    return text_format(arena, "%s:%s", status_names[entry->status],
+                       drop_reason_names[entry->drop_reason]);
 }
 
 #define TO(status)   \
@@ -153,7 +154,7 @@ void entry_event(const struct context *ctx, const struct entry *entry, enum even
     struct keys keys = KEYS(
         KEY("entry", label), KEY("personality", entry->personality),
         KEY("runtime", runtime_names[entry->runtime]), KEY("session", entry->session_id),
-        KEY("cause", cause_names[entry->cause]), KEY("status", status),
+        KEY("cause", queued_for_names[entry->queued_for]), KEY("status", status),
         KEY("incident", incident_label(&arena, entry->incident_id)), KEY("by", context_by(ctx)));
     event_write(ctx->db, ctx->now, kind, keys_join(&arena, keys, more));
     if (ctx->verbose)
@@ -164,14 +165,15 @@ void entry_event(const struct context *ctx, const struct entry *entry, enum even
 
 void entry_log_limit(const struct context *ctx, const struct entry *entry, const char *outcome)
 {
-    if (entry->cause == CAUSE_LIMIT)
+    if (entry->queued_for == QUEUED_FOR_LIMIT)
         entry_event(ctx, entry, EV_LIMIT_RESUME, KEYS(KEY("outcome", outcome)));
 }
 
 static void log_ending(const struct context *ctx, const struct entry *entry)
 {
-    struct keys reason = KEYS(KEY("why", entry->why ? why_names[entry->why] : NULL),
-                              KEY("detail", ctx->phrasing->failure(ctx, &entry->failure)));
+    struct keys reason =
+        KEYS(KEY("why", entry->drop_reason ? drop_reason_names[entry->drop_reason] : NULL),
+             KEY("detail", ctx->phrasing->failure(ctx, &entry->failure)));
     switch (entry->status) {
     case STATUS_RESUMED:
         entry_event(ctx, entry, EV_RESUMED,
@@ -183,7 +185,8 @@ static void log_ending(const struct context *ctx, const struct entry *entry)
         break;
     case STATUS_INVALIDATED:
         entry_event(ctx, entry, EV_RESUME_INVALIDATED, reason);
-        entry_log_limit(ctx, entry, entry->why == WHY_PROGRESSED ? "progressed" : "dropped");
+        entry_log_limit(ctx, entry,
+                        entry->drop_reason == DROP_PROGRESSED ? "progressed" : "dropped");
         break;
     case STATUS_GAVE_UP:
         entry_event(ctx, entry, EV_RESUME_GAVE_UP, reason);
@@ -196,11 +199,11 @@ static void log_ending(const struct context *ctx, const struct entry *entry)
 }
 
 bool entry_change(const struct context *ctx, struct entry *entry, enum entry_change change,
-                  enum why why)
+                  enum drop_reason why)
 {
     if (!status_after(entry->status, change, &entry->status))
         return false;
-    entry->why = why;
+    entry->drop_reason = why;
     entry->held_by = GUARD_NONE;
     entry->finished_ms = entry->status > STATUS_STARTING ? ctx->now : 0;
     entry_save(ctx, entry);

@@ -11,8 +11,9 @@
 #include "store/db.h"
 #include "store/events.h"
 
-enum cause { CAUSE_REAP, CAUSE_LIMIT, CAUSE_RETRY, CAUSE_STUCK };
-extern const char *const cause_names[];
+/* What kind of stop an entry is to get the session past. */
+enum queued_for { QUEUED_FOR_REAP, QUEUED_FOR_LIMIT, QUEUED_FOR_RETRY, QUEUED_FOR_STUCK };
+extern const char *const queued_for_names[];
 
 enum status {
     STATUS_QUEUED,
@@ -26,30 +27,30 @@ enum { STATUS_COUNT = STATUS_GAVE_UP + 1 };
 extern const char *const status_names[];
 
 /* Why an entry was invalidated, or given up. */
-enum why {
-    WHY_NONE,
-    WHY_PROGRESSED,
-    WHY_DECLINED,
-    WHY_ENDED,
-    WHY_STALE,
-    WHY_LIVE_SESSION,
-    WHY_ELSEWHERE,
-    WHY_BINDING,
-    WHY_OPERATOR_STOP,
-    WHY_CWD_MISSING,
+enum drop_reason {
+    DROP_NONE,
+    DROP_PROGRESSED,
+    DROP_DECLINED,
+    DROP_ENDED,
+    DROP_STALE,
+    DROP_LIVE_SESSION,
+    DROP_ELSEWHERE,
+    DROP_BINDING,
+    DROP_OPERATOR_STOP,
+    DROP_CWD_MISSING,
 
-    WHY_ATTEMPTS,
-    WHY_EXPIRED,
-    WHY_RESURRECTION_CAP,
-    WHY_WAKE_CAP,
-    WHY_OVERFLOW,
-    WHY_CANNOT_LAUNCH,
-    WHY_NOT_INTERRUPTED,
-    WHY_NOT_COMPACTED,
-    WHY_REJECTED,
-    WHY_NEEDS_OWNER
+    DROP_ATTEMPTS,
+    DROP_EXPIRED,
+    DROP_RESURRECTION_CAP,
+    DROP_WAKE_CAP,
+    DROP_OVERFLOW,
+    DROP_CANNOT_LAUNCH,
+    DROP_NOT_INTERRUPTED,
+    DROP_NOT_COMPACTED,
+    DROP_REJECTED,
+    DROP_NEEDS_OWNER
 };
-extern const char *const why_names[];
+extern const char *const drop_reason_names[];
 
 /* See incident/unstick.h. The delivery of a wake clears all but `ordered` and `paused_goal`. */
 struct unstick {
@@ -71,9 +72,9 @@ struct entry {
     const char *cwd;
     const char *model; /* the one that the session uses, where known */
     bool job;
-    enum cause cause;
+    enum queued_for queued_for;
     enum status status;
-    enum why why;
+    enum drop_reason drop_reason;
     struct failure failure; /* the latest */
     bool launch;            /* the session is dead, in a way that allows starting it again */
     int64_t evidence;
@@ -132,7 +133,7 @@ bool status_after(enum status from, enum entry_change change, enum status *to);
  * it.
  */
 bool entry_change(const struct context *ctx, struct entry *entry, enum entry_change change,
-                  enum why why);
+                  enum drop_reason why);
 
 void entry_save(const struct context *ctx, struct entry *entry);
 

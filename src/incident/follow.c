@@ -201,7 +201,7 @@ static bool wait_has_passed(const struct following *it)
         return true;
     const struct entry *entry = incident_entry(it->ctx->db, it->arena, &it->incident);
     return turn != TURN_INTERRUPTED && turn != TURN_MUTE && !it->shown[STEP_WAIT].key &&
-           (!entry || entry->why == WHY_PROGRESSED);
+           (!entry || entry->drop_reason == DROP_PROGRESSED);
 }
 
 /* Its scheduled tasks were all that its death cut off, and opening it brings those back. */
@@ -238,9 +238,9 @@ static enum ending dismissal(const struct following *it, const struct entry *ent
     const struct incident *incident = &it->incident;
     if (is_queued(it))
         return ENDING_NONE;
-    if (entry && entry->why == WHY_OPERATOR_STOP)
+    if (entry && entry->drop_reason == DROP_OPERATOR_STOP)
         return ENDING_STOPPED;
-    if (entry && entry->job && entry->why == WHY_LIVE_SESSION && it->session->alive)
+    if (entry && entry->job && entry->drop_reason == DROP_LIVE_SESSION && it->session->alive)
         return ENDING_NEWER_RUN;
     bool declined = !entry && trouble_stands(&incident->troubles[STEP_ERROR]) &&
                     it->session->transcript.refusal.declined &&
@@ -249,8 +249,9 @@ static enum ending dismissal(const struct following *it, const struct entry *ent
                        !seen->turn_is_inherited &&
                        (has_been_prompted(it) ||
                         (incident->step_kind == STEP_WAIT && !(entry && entry->unstick.ordered)));
-    return declined || interrupted || (entry && entry->why == WHY_DECLINED) ? ENDING_DECLINED
-                                                                            : ENDING_NONE;
+    return declined || interrupted || (entry && entry->drop_reason == DROP_DECLINED)
+               ? ENDING_DECLINED
+               : ENDING_NONE;
 }
 
 /* Not while rouse still means to act, nor before the message has left. */
@@ -292,7 +293,7 @@ static void consider_ending(struct following *it)
     else if (dismissed)
         end(it, dismissed, it->ctx->now);
     if (entry && entry->finished_ms &&
-        (resumed || entry->why == WHY_PROGRESSED || it->incident.ended_ms))
+        (resumed || entry->drop_reason == DROP_PROGRESSED || it->incident.ended_ms))
         it->incident.past_entry_id = entry->id;
     if (carries)
         incident_add_failure(it->ctx, &it->incident, it->session, failed, told);
@@ -474,7 +475,7 @@ static void note_return(struct following *it)
         return;
     it->incident.back_ms = it->ctx->now;
     const struct entry *last = incident_entry(it->ctx->db, it->arena, &it->incident);
-    if (is_open(&it->incident) && !is_queued(it) && !(last && last->why == WHY_REJECTED))
+    if (is_open(&it->incident) && !is_queued(it) && !(last && last->drop_reason == DROP_REJECTED))
         it->incident.troubles[STEP_ERROR].queued = false;
 }
 

@@ -25,39 +25,39 @@ static const char *const ending_names[] = {
     NULL,
 };
 
-const char *const reason_names[] = {
-    [REASON_NONE] = "",
-    [REASON_CLIENT_WAITS] = "client-waits",
-    [REASON_GOING_ON] = "going-on",
-    [REASON_QUEUED] = "queued",
-    [REASON_OUT_OF_CONFIG] = "out-of-config",
-    [REASON_MAYBE_SHUTDOWN] = "maybe-shutdown",
-    [REASON_UNWATCHED] = "unwatched",
-    [REASON_UNARMED] = "unarmed",
-    [REASON_PAUSED] = "paused",
-    [REASON_HELD] = "held",
-    [REASON_NO_ANSWER] = "no-answer",
-    [REASON_WINDOW] = "window",
-    [REASON_GAVE_UP] = "gave-up",
-    [REASON_DROPPED] = "dropped",
-    [REASON_STOPPED] = "stopped",
-    [REASON_ERROR] = "error",
-    [REASON_GOAL] = "goal",
-    [REASON_PROMPT] = "prompt",
-    [REASON_SILENT_TURN] = "silent-turn",
-    [REASON_NOT_PROMPTED] = "not-prompted",
-    [REASON_NOT_QUEUED] = "not-queued",
-    [REASON_DIED] = "died",
-    [REASON_STUCK] = "stuck",
-    [REASON_CLIENT_RETRIES] = "client-retries",
-    [REASON_ANY] = "any",
-    [REASON_FAILED] = "failed",
-    [REASON_CANNOT] = "cannot",
+const char *const move_reason_names[] = {
+    [MOVE_NONE] = "",
+    [MOVE_CLIENT_WAITS] = "client-waits",
+    [MOVE_GOING_ON] = "going-on",
+    [MOVE_QUEUED] = "queued",
+    [MOVE_OUT_OF_CONFIG] = "out-of-config",
+    [MOVE_MAYBE_SHUTDOWN] = "maybe-shutdown",
+    [MOVE_UNWATCHED] = "unwatched",
+    [MOVE_UNARMED] = "unarmed",
+    [MOVE_PAUSED] = "paused",
+    [MOVE_HELD] = "held",
+    [MOVE_NO_ANSWER] = "no-answer",
+    [MOVE_WINDOW] = "window",
+    [MOVE_GAVE_UP] = "gave-up",
+    [MOVE_DROPPED] = "dropped",
+    [MOVE_STOPPED] = "stopped",
+    [MOVE_ERROR] = "error",
+    [MOVE_GOAL] = "goal",
+    [MOVE_PROMPT] = "prompt",
+    [MOVE_SILENT_TURN] = "silent-turn",
+    [MOVE_NOT_PROMPTED] = "not-prompted",
+    [MOVE_NOT_QUEUED] = "not-queued",
+    [MOVE_DIED] = "died",
+    [MOVE_STUCK] = "stuck",
+    [MOVE_CLIENT_RETRIES] = "client-retries",
+    [MOVE_ANY] = "any",
+    [MOVE_FAILED] = "failed",
+    [MOVE_CANNOT] = "cannot",
     NULL,
 };
 
 static const struct field told_fields[] = {
-    FIELD(struct told, step),       ENUM_FIELD(struct told, reason, reason_names),
+    FIELD(struct told, step),       ENUM_FIELD(struct told, reason, move_reason_names),
     FIELD(struct told, aloud_ms),   FIELD(struct told, reminded_ms),
     FIELD(struct told, reminders),  FIELD(struct told, seq),
     FIELD(struct told, message_id), FIELD(struct told, indexed_step),
@@ -226,7 +226,7 @@ static void start_afresh(struct incident *incident, const struct session *sessio
     incident->back_ms = incident->looping_ms = incident->ended_ms = 0;
     incident->uncounted = false;
     incident->ending = ENDING_NONE;
-    incident->told.reason = REASON_NONE;
+    incident->told.reason = MOVE_NONE;
     incident->told.aloud_ms = incident->told.hushed_ms = incident->told.reminders = 0;
 }
 
@@ -299,7 +299,7 @@ void incident_add_failure(const struct context *ctx, struct incident *incident,
     incident->failed.step = incident->step;
     if (told && incident->told.step == incident->step - 1) {
         incident->told.step = incident->step;
-        incident->told.reason = incident_asking(incident) ? REASON_PROMPT : REASON_FAILED;
+        incident->told.reason = incident_asking(incident) ? MOVE_PROMPT : MOVE_FAILED;
         incident->told.aloud_ms = incident->told.reminded_ms = ctx->now;
     }
     incident_save(ctx->db, incident);
@@ -338,7 +338,7 @@ void incident_reopen(const struct context *ctx, struct incident *incident,
     incident->ended_ms = 0;
     incident->uncounted = false;
     incident->may_have_news = true;
-    incident->told.reason = REASON_NONE;
+    incident->told.reason = MOVE_NONE;
     incident->told.step = incident->step;
     incident_save(ctx->db, incident);
     write_event(ctx, incident, session, EV_INCIDENT_STEP,
@@ -347,14 +347,14 @@ void incident_reopen(const struct context *ctx, struct incident *incident,
 
 static void withdraw(const struct context *ctx, struct entry *entry, enum ending ending)
 {
-    static const enum why whys[ENDING_LAPSED + 1] = {[ENDING_CLEARED] = WHY_STALE,
-                                                     [ENDING_CLOSED] = WHY_ENDED,
-                                                     [ENDING_NEWER_RUN] = WHY_LIVE_SESSION,
-                                                     [ENDING_UNWATCHED] = WHY_BINDING,
-                                                     [ENDING_LAPSED] = WHY_BINDING};
+    static const enum drop_reason whys[ENDING_LAPSED + 1] = {[ENDING_CLEARED] = DROP_STALE,
+                                                             [ENDING_CLOSED] = DROP_ENDED,
+                                                             [ENDING_NEWER_RUN] = DROP_LIVE_SESSION,
+                                                             [ENDING_UNWATCHED] = DROP_BINDING,
+                                                             [ENDING_LAPSED] = DROP_BINDING};
     if (whys[ending]) {
         entry_change(ctx, entry, ON_INVALIDATE, whys[ending]);
-    } else if (!entry_change(ctx, entry, ON_CANCEL, WHY_NONE)) {
+    } else if (!entry_change(ctx, entry, ON_CANCEL, DROP_NONE)) {
         entry->stop_requested = true;
         entry_update(ctx, entry);
     }

@@ -34,45 +34,45 @@ enum ending {
 bool ending_is_recovery(enum ending ending);
 
 /* Why the next move is whose it is: see incident/move.h. These are stored, by name and as bits. */
-enum reason {
-    REASON_NONE,
+enum move_reason {
+    MOVE_NONE,
 
-    REASON_CLIENT_WAITS, /* for the reset, after which it goes on by itself */
-    REASON_GOING_ON,     /* it has been prompted or started again, and no answer has come yet */
+    MOVE_CLIENT_WAITS, /* for the reset, after which it goes on by itself */
+    MOVE_GOING_ON,     /* it has been prompted or started again, and no answer has come yet */
 
-    REASON_QUEUED,
-    REASON_OUT_OF_CONFIG, /* just now, as while an editor saves the file */
-    REASON_MAYBE_SHUTDOWN,
+    MOVE_QUEUED,
+    MOVE_OUT_OF_CONFIG, /* just now, as while an editor saves the file */
+    MOVE_MAYBE_SHUTDOWN,
 
-    REASON_UNWATCHED,
-    REASON_UNARMED,
-    REASON_PAUSED,
-    REASON_HELD,
-    REASON_NO_ANSWER,
-    REASON_WINDOW,
-    REASON_GAVE_UP,
-    REASON_DROPPED,
-    REASON_STOPPED,
-    REASON_ERROR,
-    REASON_GOAL,
-    REASON_PROMPT,
-    REASON_SILENT_TURN,
-    REASON_NOT_PROMPTED,
-    REASON_NOT_QUEUED,
-    REASON_DIED,
-    REASON_STUCK,
-    REASON_CLIENT_RETRIES, /* the client's move */
+    MOVE_UNWATCHED,
+    MOVE_UNARMED,
+    MOVE_PAUSED,
+    MOVE_HELD,
+    MOVE_NO_ANSWER,
+    MOVE_WINDOW,
+    MOVE_GAVE_UP,
+    MOVE_DROPPED,
+    MOVE_STOPPED,
+    MOVE_ERROR,
+    MOVE_GOAL,
+    MOVE_PROMPT,
+    MOVE_SILENT_TURN,
+    MOVE_NOT_PROMPTED,
+    MOVE_NOT_QUEUED,
+    MOVE_DIED,
+    MOVE_STUCK,
+    MOVE_CLIENT_RETRIES, /* the client's move */
 
-    REASON_ANY, /* what format 2 told aloud, for a reason that it did not record */
-    REASON_FAILED,
-    REASON_CANNOT /* a gap stands in the way of what is queued */
+    MOVE_ANY, /* what format 2 told aloud, for a reason that it did not record */
+    MOVE_FAILED,
+    MOVE_CANNOT /* a gap stands in the way of what is queued */
 };
-extern const char *const reason_names[];
+extern const char *const move_reason_names[];
 
 /* How much of an incident the owner has been given. Only notify/ changes it. */
 struct told {
-    int64_t step;       /* the latest that a message told of */
-    enum reason reason; /* what they were last told aloud, while that still holds */
+    int64_t step;            /* the latest that a message told of */
+    enum move_reason reason; /* what they were last told aloud, while that still holds */
     int64_t aloud_ms;
     int64_t hushed_ms; /* see notify/hush.h */
     int64_t reminded_ms, reminders;

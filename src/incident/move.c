@@ -13,17 +13,17 @@
 
 const char *const hand_names[] = {"", "client", "rouse", "owner", NULL};
 
-static struct move clients(enum reason reason, int64_t until_ms)
+static struct move clients(enum move_reason reason, int64_t until_ms)
 {
     return (struct move){.whose = HAND_CLIENT, .reason = reason, .at_ms = until_ms};
 }
 
-static struct move rouses(enum reason reason, int64_t at_ms)
+static struct move rouses(enum move_reason reason, int64_t at_ms)
 {
     return (struct move){.whose = HAND_ROUSE, .reason = reason, .at_ms = at_ms};
 }
 
-static struct move owners(enum reason reason, enum help help)
+static struct move owners(enum move_reason reason, enum help help)
 {
     return (struct move){.whose = HAND_OWNER, .reason = reason, .help = help, .aloud = true};
 }
@@ -103,44 +103,45 @@ static struct move queued_move(const struct standing *it, const struct config *c
 {
     const struct entry *entry = it->entry;
     if (entry->status == STATUS_STARTING && it->wake && it->wake->silence_reported)
-        return owners(REASON_NO_ANSWER, by_hand(it));
+        return owners(MOVE_NO_ANSWER, by_hand(it));
     if (entry->status == STATUS_STARTING)
-        return entry->hold_reported ? owners(REASON_WINDOW, HELP_VISIT) : rouses(REASON_QUEUED, 0);
+        return entry->hold_reported ? owners(MOVE_WINDOW, HELP_VISIT) : rouses(MOVE_QUEUED, 0);
     if (standing_gap(it).kind)
-        return owners(REASON_CANNOT, by_hand(it));
+        return owners(MOVE_CANNOT, by_hand(it));
     if (!rule_may_wake(entry, config))
-        return owners(REASON_UNARMED, config->resume_queue.enabled ? HELP_ARM : by_hand(it));
+        return owners(MOVE_UNARMED, config->resume_queue.enabled ? HELP_ARM : by_hand(it));
     if (it->control.paused_ms)
-        return owners(REASON_PAUSED, HELP_UNPAUSE);
+        return owners(MOVE_PAUSED, HELP_UNPAUSE);
     if (entry->due_ms > now || entry->held_by == GUARD_RESERVE)
-        return rouses(REASON_QUEUED, it->turn_ms);
+        return rouses(MOVE_QUEUED, it->turn_ms);
     /* Waiting for its own limit to lift, or for its turn on the account, is not being held up. */
-    if (entry->held_by == GUARD_QUOTA && (entry->cause == CAUSE_LIMIT || !it->limited_until_ms))
-        return rouses(REASON_QUEUED, it->turn_ms);
+    if (entry->held_by == GUARD_QUOTA &&
+        (entry->queued_for == QUEUED_FOR_LIMIT || !it->limited_until_ms))
+        return rouses(MOVE_QUEUED, it->turn_ms);
     bool lifted = entry->held_by == GUARD_PAUSED || entry->held_by == GUARD_UNWATCHED;
     if (entry->hold_reported && entry->held_by && !lifted)
-        return owners(REASON_HELD, help_past_gate(it));
-    return rouses(REASON_QUEUED, entry->held_by ? 0 : it->turn_ms);
+        return owners(MOVE_HELD, help_past_gate(it));
+    return rouses(MOVE_QUEUED, entry->held_by ? 0 : it->turn_ms);
 }
 
 static struct move withdrawn_move(const struct standing *it, const struct config *config)
 {
     const struct entry *entry = it->entry;
     if (entry->status == STATUS_GAVE_UP && !queue_is_armed(config))
-        return owners(REASON_GAVE_UP, by_hand(it));
-    switch (entry->why) {
-    case WHY_REJECTED:
-    case WHY_NEEDS_OWNER:
-        return owners(REASON_GAVE_UP, through_rouse(it, config, HELP_MEND_AND_WAKE));
-    case WHY_WAKE_CAP:
-    case WHY_NOT_INTERRUPTED:
-    case WHY_NOT_COMPACTED:
-        return owners(REASON_GAVE_UP, by_hand(it));
-    case WHY_STALE:
-        return owners(REASON_DROPPED, HELP_STOP);
+        return owners(MOVE_GAVE_UP, by_hand(it));
+    switch (entry->drop_reason) {
+    case DROP_REJECTED:
+    case DROP_NEEDS_OWNER:
+        return owners(MOVE_GAVE_UP, through_rouse(it, config, HELP_MEND_AND_WAKE));
+    case DROP_WAKE_CAP:
+    case DROP_NOT_INTERRUPTED:
+    case DROP_NOT_COMPACTED:
+        return owners(MOVE_GAVE_UP, by_hand(it));
+    case DROP_STALE:
+        return owners(MOVE_DROPPED, HELP_STOP);
     default:
-        return entry->status == STATUS_GAVE_UP ? owners(REASON_GAVE_UP, HELP_REQUEUE)
-                                               : owners(REASON_DROPPED, by_hand(it));
+        return entry->status == STATUS_GAVE_UP ? owners(MOVE_GAVE_UP, HELP_REQUEUE)
+                                               : owners(MOVE_DROPPED, by_hand(it));
     }
 }
 
@@ -158,18 +159,18 @@ static struct move unqueued_move(const struct standing *it, const struct config 
     const struct trouble *error = &it->incident.troubles[STEP_ERROR],
                          *goal = &it->incident.troubles[STEP_GOAL];
     if (trouble_stands(error) && error->remedy == REMEDY_OWNER)
-        return owners(REASON_ERROR, help_after_error(it, config));
+        return owners(MOVE_ERROR, help_after_error(it, config));
     if (trouble_stands(goal))
-        return owners(REASON_GOAL, it->session->alive && !it->session->reach.live.command.kind
-                                       ? HELP_GOAL
-                                       : by_hand(it));
+        return owners(MOVE_GOAL, it->session->alive && !it->session->reach.live.command.kind
+                                     ? HELP_GOAL
+                                     : by_hand(it));
     if (session_is_stopped_by_owner(it->session))
-        return owners(REASON_STOPPED, through_rouse(it, config, HELP_WAKE));
+        return owners(MOVE_STOPPED, through_rouse(it, config, HELP_WAKE));
     if (trouble_stands(error))
-        return owners(REASON_NOT_QUEUED, through_rouse(it, config, HELP_WAKE));
+        return owners(MOVE_NOT_QUEUED, through_rouse(it, config, HELP_WAKE));
     if (it->session->alive)
-        return owners(REASON_NOT_PROMPTED, through_rouse(it, config, HELP_WAKE));
-    return owners(REASON_DIED, it->restorable ? HELP_RESTORE : HELP_RESUME_BY_HAND);
+        return owners(MOVE_NOT_PROMPTED, through_rouse(it, config, HELP_WAKE));
+    return owners(MOVE_DIED, it->restorable ? HELP_RESTORE : HELP_RESUME_BY_HAND);
 }
 
 /* Until when a session that is alive is left to answer by itself; 0 if it is not about to. */
@@ -206,11 +207,11 @@ static struct move wait_move(const struct standing *it, const struct config *con
     enum wait wait = wait_of(trouble);
     int64_t too_long_ms = awake_for(it->naps, trouble->since_ms, config->notices.stuck_ms);
     if (wait == WAIT_RETRY)
-        return now < too_long_ms ? clients(REASON_CLIENT_RETRIES, too_long_ms)
-                                 : owners(REASON_STUCK, HELP_VISIT);
+        return now < too_long_ms ? clients(MOVE_CLIENT_RETRIES, too_long_ms)
+                                 : owners(MOVE_STUCK, HELP_VISIT);
     bool in_reach = !it->session->job && (!it->session->reach.live.interrupt.kind ||
                                           is_stuck_between_turns(it->session, &it->incident));
-    return owners(wait > WAIT_SILENT_TURN ? REASON_STUCK : REASON_SILENT_TURN,
+    return owners(wait > WAIT_SILENT_TURN ? MOVE_STUCK : MOVE_SILENT_TURN,
                   in_reach ? through_rouse(it, config, HELP_INTERRUPT) : HELP_VISIT);
 }
 
@@ -247,40 +248,40 @@ static struct move open_move(const struct standing *it, const struct config *con
     const struct trouble *wait = &incident->troubles[STEP_WAIT];
     bool queued = entry && !entry->finished_ms;
     if (incident_failure(incident) && !incident_asking(incident))
-        return owners(REASON_FAILED, help_after_failure(it));
+        return owners(MOVE_FAILED, help_after_failure(it));
     if (!it->watched && incident->unwatched_ms &&
         now - incident->unwatched_ms >= CONFIG_PATIENCE_MS)
-        return owners(REASON_UNWATCHED, HELP_WATCH);
+        return owners(MOVE_UNWATCHED, HELP_WATCH);
     if (!it->watched)
-        return rouses(REASON_OUT_OF_CONFIG, 0);
+        return rouses(MOVE_OUT_OF_CONFIG, 0);
     if (trouble_stands(wait) && text_equal(wait->type, PROMPT_OPEN))
-        return owners(REASON_PROMPT, can_be_answered(it) ? HELP_ANSWER : HELP_VISIT);
+        return owners(MOVE_PROMPT, can_be_answered(it) ? HELP_ANSWER : HELP_VISIT);
     bool taken_on = queued && (entry->status == STATUS_STARTING || entry->unstick.may_interrupt ||
                                entry->unstick.work.type);
-    if (entry && entry->why == WHY_NOT_INTERRUPTED)
+    if (entry && entry->drop_reason == DROP_NOT_INTERRUPTED)
         return withdrawn_move(it, config);
     if (trouble_stands(wait) && !taken_on)
         return wait_move(it, config, now);
     if (it->session->state == SESSION_MUTE && refusal->client_waits && !incident->death &&
         !(queued && entry->due_ms < refusal->resets_ms) &&
         now < awake_for(it->naps, refusal->resets_ms, config->limit_resume.grace_ms))
-        return clients(REASON_CLIENT_WAITS, refusal->resets_ms);
+        return clients(MOVE_CLIENT_WAITS, refusal->resets_ms);
     if (queued)
         return queued_move(it, config, now);
     /* The next sweep will see the answer that resume-tick has seen. */
-    if (entry && (entry->status == STATUS_RESUMED || entry->why == WHY_PROGRESSED ||
-                  entry->why == WHY_DECLINED || entry->why == WHY_OPERATOR_STOP))
-        return clients(REASON_GOING_ON, now);
-    if (entry && entry->why == WHY_REJECTED && !works_since_rejection(it))
+    if (entry && (entry->status == STATUS_RESUMED || entry->drop_reason == DROP_PROGRESSED ||
+                  entry->drop_reason == DROP_DECLINED || entry->drop_reason == DROP_OPERATOR_STOP))
+        return clients(MOVE_GOING_ON, now);
+    if (entry && entry->drop_reason == DROP_REJECTED && !works_since_rejection(it))
         return withdrawn_move(it, config);
     if (now < going_on_until(it, config))
-        return clients(REASON_GOING_ON, going_on_until(it, config));
+        return clients(MOVE_GOING_ON, going_on_until(it, config));
     if (now < looping_until(it))
-        return clients(REASON_GOING_ON, looping_until(it));
+        return clients(MOVE_GOING_ON, looping_until(it));
     if (death_may_be_shutdown(it->session->death, &it->session->loss, it->swept_ms))
-        return rouses(REASON_MAYBE_SHUTDOWN, it->session->loss.alive_ms + SHUTDOWN_MS);
+        return rouses(MOVE_MAYBE_SHUTDOWN, it->session->loss.alive_ms + SHUTDOWN_MS);
     bool is_back = entry && it->session->alive && incident->back_ms >= entry->finished_ms;
-    bool is_replaced = entry && entry->job && entry->why == WHY_LIVE_SESSION;
+    bool is_replaced = entry && entry->job && entry->drop_reason == DROP_LIVE_SESSION;
     return entry && !is_back && !is_replaced ? withdrawn_move(it, config)
                                              : unqueued_move(it, config);
 }
@@ -291,7 +292,7 @@ struct move move_of(const struct standing *standing, const struct config *config
     if (standing->incident.ended_ms)
         return (struct move){0};
     struct move move = open_move(standing, config, now);
-    bool waits = move.reason == REASON_QUEUED || move.reason == REASON_CLIENT_WAITS;
+    bool waits = move.reason == MOVE_QUEUED || move.reason == MOVE_CLIENT_WAITS;
     move.aloud |= waits && trouble_stands(error) &&
                   error->resets_ms - error->since_ms > LONG_WAIT_MS &&
                   move.at_ms >= error->resets_ms && move.at_ms > now;
@@ -303,9 +304,9 @@ int64_t promised_ms(const struct standing *standing, const struct config *config
     const struct move *move = &standing->move;
     if (standing_gap(standing).kind)
         return 0;
-    if (move->reason == REASON_CLIENT_WAITS)
+    if (move->reason == MOVE_CLIENT_WAITS)
         return queue_is_armed(config) && !standing->control.paused_ms ? standing->turn_ms : 0;
-    return move->reason == REASON_QUEUED ? move->at_ms : 0;
+    return move->reason == MOVE_QUEUED ? move->at_ms : 0;
 }
 
 bool is_to_be_reopened(const struct context *ctx, const struct standing *it)

@@ -34,7 +34,7 @@ enum help {
 
 struct move {
     enum hand whose; /* nobody's once the incident has ended */
-    enum reason reason;
+    enum move_reason reason;
     int64_t at_ms;  /* when the client or rouse acts or looks again; 0 if that waits for a gate */
     enum help help; /* always given for the owner's move */
     bool aloud;     /* the owner's move, or a wait of over 6 hours */

@@ -64,7 +64,7 @@ void queue_note_start(const struct context *ctx, struct entry *entry, const stru
     entry->launch = wake->act == ACT_LAUNCH;
     entry->hold_reported = false;
     entry->reply_mark_ms = reply_ms;
-    entry_change(ctx, entry, ON_START, WHY_NONE);
+    entry_change(ctx, entry, ON_START, DROP_NONE);
     entry_event(ctx, entry, EV_WAKE_STARTED,
                 KEYS(KEY("method", act_names[wake->act]), KEY("attempt", entry->attempts),
                      KEY("token", wake->token)));
@@ -80,12 +80,12 @@ void queue_fail_attempt(const struct context *ctx, struct entry *entry, struct a
     entry->failure = failure;
     int64_t due = rule_next_attempt(entry, &ctx->config, ctx->now);
     if (entry->stop_requested) {
-        entry_change(ctx, entry, ON_INVALIDATE, WHY_OPERATOR_STOP);
+        entry_change(ctx, entry, ON_INVALIDATE, DROP_OPERATOR_STOP);
     } else if (!due) {
-        entry_change(ctx, entry, ON_GIVE_UP, WHY_ATTEMPTS);
+        entry_change(ctx, entry, ON_GIVE_UP, DROP_ATTEMPTS);
     } else {
         rule_schedule(entry, due, &ctx->config);
-        entry_change(ctx, entry, ON_RETURN, WHY_NONE);
+        entry_change(ctx, entry, ON_RETURN, DROP_NONE);
         entry_event(ctx, entry, EV_WAKE_FAILED,
                     KEYS(KEY("attempt", entry->attempts),
                          KEY("detail", ctx->phrasing->failure(ctx, &failure)), KEY("due", due)));
@@ -116,13 +116,13 @@ static void note_answer(const struct context *ctx, struct entry *entry, struct a
     attempt_end(ctx->db, ctx->now, wake, OUTCOME_DONE, failure_of(FAILURE_NONE));
     entry->failure = failure_of(FAILURE_NONE);
     if (wake->act == ACT_GOAL_WAKE || !situation->live || !situation->goal_to_resume) {
-        entry_change(ctx, entry, ON_ANSWER, WHY_NONE);
+        entry_change(ctx, entry, ON_ANSWER, DROP_NONE);
         return;
     }
     /* The conversation is back, but its goal is still stalled: that is a wake of its own. */
     entry->attempts = entry->wake_id = 0;
     rule_schedule(entry, ctx->now, &ctx->config);
-    entry_change(ctx, entry, ON_RETURN, WHY_NONE);
+    entry_change(ctx, entry, ON_RETURN, DROP_NONE);
     entry_update(ctx, entry);
 }
 
@@ -132,15 +132,15 @@ static void note_second_death(const struct context *ctx, struct entry *entry, st
 {
     note_delivery(ctx, entry, wake);
     attempt_end(ctx->db, ctx->now, wake, OUTCOME_DONE, failure_of(FAILURE_NONE));
-    entry->cause = CAUSE_REAP;
+    entry->queued_for = QUEUED_FOR_REAP;
     entry->launch = situation->restartable;
     entry->reply_mark_ms = situation->transcript->reply_ms;
     entry->attempts = entry->wake_id = entry->resets_ms = 0;
     rule_schedule(entry, ctx->now, &ctx->config);
     if (entry->launch && !entry->stop_requested && is_out_of_restarts(ctx, entry))
-        entry_change(ctx, entry, ON_GIVE_UP, WHY_RESURRECTION_CAP);
+        entry_change(ctx, entry, ON_GIVE_UP, DROP_RESURRECTION_CAP);
     else
-        entry_change(ctx, entry, ON_RETURN, WHY_NONE);
+        entry_change(ctx, entry, ON_RETURN, DROP_NONE);
 }
 
 static void settle(const struct context *ctx, struct entry *entry, struct attempt *wake,
@@ -166,7 +166,7 @@ static void settle(const struct context *ctx, struct entry *entry, struct attemp
         break;
     case SETTLE_INTERRUPTED:
         attempt_end(ctx->db, ctx->now, wake, OUTCOME_FAILED, failure_of(FAILURE_NONE));
-        entry_change(ctx, entry, ON_INVALIDATE, WHY_DECLINED);
+        entry_change(ctx, entry, ON_INVALIDATE, DROP_DECLINED);
         break;
     case SETTLE_WAIT:
     case SETTLE_MISSING:
@@ -175,7 +175,7 @@ static void settle(const struct context *ctx, struct entry *entry, struct attemp
     }
     if (entry->status == STATUS_STARTING && rule_expired(entry, ctx->now) &&
         (wake->silence_reported || entry->hold_reported))
-        entry_change(ctx, entry, ON_GIVE_UP, WHY_EXPIRED);
+        entry_change(ctx, entry, ON_GIVE_UP, DROP_EXPIRED);
 }
 
 void queue_review(const struct context *ctx, struct arena *arena, struct entry *entry,
@@ -187,7 +187,8 @@ void queue_review(const struct context *ctx, struct arena *arena, struct entry *
     else if (wake && wake->outcome == OUTCOME_FAILED && entry->status == STATUS_QUEUED &&
              rule_settle(entry, wake, situation, ctx->now) == SETTLE_DONE)
         note_answer(ctx, entry, wake, situation);
-    enum why why = entry->status == STATUS_QUEUED ? rule_revalidate(entry, situation) : WHY_NONE;
+    enum drop_reason why =
+        entry->status == STATUS_QUEUED ? rule_revalidate(entry, situation) : DROP_NONE;
     if (why) {
         entry->failure = failure_of(FAILURE_NONE);
         entry_change(ctx, entry, ON_INVALIDATE, why);
@@ -195,7 +196,7 @@ void queue_review(const struct context *ctx, struct arena *arena, struct entry *
 }
 
 struct entry entry_for(const struct incident *incident, const struct session *session,
-                       enum cause cause, int64_t now)
+                       enum queued_for queued_for, int64_t now)
 {
     const struct transcript *transcript = &session->transcript;
     return (struct entry){
@@ -207,10 +208,11 @@ struct entry entry_for(const struct incident *incident, const struct session *se
         .cwd = session->cwd,
         .model = rule_model(transcript),
         .job = session->job,
-        .cause = cause,
+        .queued_for = queued_for,
         .launch = session->job || (!session->alive && session_is_restartable(session)),
         .evidence = session->evidence,
-        .stopped_ms = cause == CAUSE_REAP ? incident->step_ms : transcript->refusal.event_ms,
+        .stopped_ms =
+            queued_for == QUEUED_FOR_REAP ? incident->step_ms : transcript->refusal.event_ms,
         .reply_mark_ms = transcript->reply_ms,
         .created_ms = now,
     };
@@ -219,7 +221,7 @@ struct entry entry_for(const struct incident *incident, const struct session *se
 static void log_wait_for_reset(const struct context *ctx, struct arena *arena,
                                const struct entry *entry)
 {
-    if (entry->cause == CAUSE_LIMIT && entry->resets_ms)
+    if (entry->queued_for == QUEUED_FOR_LIMIT && entry->resets_ms)
         entry_event(ctx, entry, EV_LIMIT_PARK,
                     KEYS(KEY("resets_at", entry->resets_ms),
                          KEY("resets_at_iso", clock_format_iso(arena, entry->resets_ms))));
@@ -237,19 +239,20 @@ static void make_room(const struct context *ctx, struct arena *arena, struct ent
             : table_find(
                   ctx->db, arena, &entry_table,
                   SQL("WHERE finished_ms = 0 AND job AND status = 'queued' ORDER BY id DESC"));
-    entry_change(ctx, job ? job : newcomer, ON_GIVE_UP, WHY_OVERFLOW);
+    entry_change(ctx, job ? job : newcomer, ON_GIVE_UP, DROP_OVERFLOW);
 }
 
 void queue_admit(const struct context *ctx, struct arena *arena, struct entry *entry)
 {
-    if (!entry_change(ctx, entry, ON_REOPEN, WHY_NONE))
+    if (!entry_change(ctx, entry, ON_REOPEN, DROP_NONE))
         entry_save(ctx, entry);
     entry_event(ctx, entry, EV_RESUME_QUEUED,
                 KEYS(KEY("due", entry->due_ms),
                      KEY("workEvidence", value_json(evidence_json(arena, entry->evidence)))));
     log_wait_for_reset(ctx, arena, entry);
-    if (!asker_is_owner(ctx->by) && entry->cause == CAUSE_REAP && is_out_of_restarts(ctx, entry))
-        entry_change(ctx, entry, ON_GIVE_UP, WHY_RESURRECTION_CAP);
+    if (!asker_is_owner(ctx->by) && entry->queued_for == QUEUED_FOR_REAP &&
+        is_out_of_restarts(ctx, entry))
+        entry_change(ctx, entry, ON_GIVE_UP, DROP_RESURRECTION_CAP);
     else
         make_room(ctx, arena, entry);
 }
@@ -265,7 +268,7 @@ static bool may_enter(const struct context *ctx, const struct observation *seen,
 static void take_error_into(const struct context *ctx, struct arena *arena, struct entry *entry,
                             struct attempt *wake, const struct refusal *refusal)
 {
-    bool waited_for_reset = entry->cause == CAUSE_LIMIT;
+    bool waited_for_reset = entry->queued_for == QUEUED_FOR_LIMIT;
     enum error_effect error_effect =
         rule_take_error(entry, refusal, wake != NULL, &ctx->config, ctx->now);
     struct failure failure = {.kind = FAILURE_REFUSED, .error = trouble_from_error(refusal)};
@@ -276,9 +279,9 @@ static void take_error_into(const struct context *ctx, struct arena *arena, stru
         entry->failure = failure;
         bool was_retried =
             stop_is_models_slip(stop_of(refusal->error_type)) || refusal->remedy == REMEDY_RETRY;
-        entry_change(ctx, entry, ON_GIVE_UP, was_retried ? WHY_ATTEMPTS : WHY_NEEDS_OWNER);
+        entry_change(ctx, entry, ON_GIVE_UP, was_retried ? DROP_ATTEMPTS : DROP_NEEDS_OWNER);
     } else if (error_effect == EFFECT_NEW_WAIT) {
-        entry_change(ctx, entry, ON_RETURN, WHY_NONE);
+        entry_change(ctx, entry, ON_RETURN, DROP_NONE);
         entry_update(ctx, entry);
         log_wait_for_reset(ctx, arena, entry);
     } else if (error_effect == EFFECT_FAILED_ATTEMPT && wake) {
@@ -327,7 +330,7 @@ struct entry *queue_take_error(const struct context *ctx, struct arena *arena,
     if (!may_enter(ctx, seen, incident) || !rule_admits_refusal(refusal, &ctx->config))
         return NULL;
     struct entry *entry = NEW(arena, struct entry);
-    *entry = entry_for(incident, &seen->session, CAUSE_RETRY, ctx->now);
+    *entry = entry_for(incident, &seen->session, QUEUED_FOR_RETRY, ctx->now);
     take_parking(entry, park);
     rule_take_error(entry, refusal, false, &ctx->config, ctx->now);
     queue_admit(ctx, arena, entry);
@@ -348,11 +351,11 @@ struct entry *queue_take_death(const struct context *ctx, struct arena *arena,
         return open;
     }
     struct entry *entry = incident_entry(ctx->db, arena, incident);
-    if (restartable && entry && entry->why == WHY_ENDED) {
+    if (restartable && entry && entry->drop_reason == DROP_ENDED) {
         entry->launch = true;
     } else if (restartable && rule_admits_death(session)) {
         entry = NEW(arena, struct entry);
-        *entry = entry_for(incident, session, CAUSE_REAP, ctx->now);
+        *entry = entry_for(incident, session, QUEUED_FOR_REAP, ctx->now);
         rule_schedule(entry, ctx->now, &ctx->config);
     } else {
         return NULL;
@@ -401,9 +404,9 @@ void queue_note_rejection(const struct context *ctx, struct arena *arena, struct
     wake->start.left = wake->act == ACT_LAUNCH;
     attempt_end(ctx->db, ctx->now, wake, OUTCOME_REFUSED, entry->failure);
     if (entry->stop_requested)
-        entry_change(ctx, entry, ON_INVALIDATE, WHY_OPERATOR_STOP);
+        entry_change(ctx, entry, ON_INVALIDATE, DROP_OPERATOR_STOP);
     else
-        entry_change(ctx, entry, ON_GIVE_UP, WHY_REJECTED);
+        entry_change(ctx, entry, ON_GIVE_UP, DROP_REJECTED);
 }
 
 void queue_rewind(struct db *db, int64_t by_ms, int64_t now)

@@ -10,7 +10,7 @@
 
 /* An entry for the session as it is now, not yet saved or scheduled. */
 struct entry entry_for(const struct incident *incident, const struct session *session,
-                       enum cause cause, int64_t now);
+                       enum queued_for queued_for, int64_t now);
 
 /*
  * Saves a new or reopened entry as queued, or as given up if a cap leaves no room. The owner's own

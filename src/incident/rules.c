@@ -12,46 +12,47 @@ static bool has_progressed(const struct entry *entry, const struct situation *si
     return situation->transcript->reply_ms > entry->reply_mark_ms;
 }
 
-static enum why owner_objection(const struct entry *entry, const struct situation *situation)
+static enum drop_reason owner_objection(const struct entry *entry,
+                                        const struct situation *situation)
 {
     if (entry->stop_requested)
-        return WHY_OPERATOR_STOP;
+        return DROP_OPERATOR_STOP;
     if (!entry->forced && !situation->live && situation->death == DEATH_OPERATOR)
-        return WHY_OPERATOR_STOP;
+        return DROP_OPERATOR_STOP;
     /* A dead session's interrupt may be a shed's own Ctrl+C. */
     if (situation->declined || (situation->interrupted && !entry->launch))
-        return WHY_DECLINED;
-    return WHY_NONE;
+        return DROP_DECLINED;
+    return DROP_NONE;
 }
 
-enum why rule_revalidate(const struct entry *entry, const struct situation *situation)
+enum drop_reason rule_revalidate(const struct entry *entry, const struct situation *situation)
 {
     if (situation->unknown)
-        return entry->stop_requested ? WHY_OPERATOR_STOP : WHY_NONE;
+        return entry->stop_requested ? DROP_OPERATOR_STOP : DROP_NONE;
     if (situation->stale)
-        return WHY_STALE;
+        return DROP_STALE;
     /* A message does not revive a stalled goal, so its entry outlives any other progress. */
     if (has_progressed(entry, situation) && !situation->goal_to_resume)
-        return WHY_PROGRESSED;
+        return DROP_PROGRESSED;
     if (owner_objection(entry, situation))
         return owner_objection(entry, situation);
     /* What it was stuck on has stirred before rouse came to it. */
-    if (entry->cause == CAUSE_STUCK && situation->live && !situation->stuck && !entry->forced &&
-        !entry->unstick.interrupted && !entry->wake_id)
-        return WHY_PROGRESSED;
+    if (entry->queued_for == QUEUED_FOR_STUCK && situation->live && !situation->stuck &&
+        !entry->forced && !entry->unstick.interrupted && !entry->wake_id)
+        return DROP_PROGRESSED;
     if (situation->unwatched)
-        return WHY_NONE;
+        return DROP_NONE;
     if (situation->unbound)
-        return WHY_BINDING;
+        return DROP_BINDING;
     if (situation->elsewhere)
-        return WHY_ELSEWHERE;
+        return DROP_ELSEWHERE;
     if (situation->cwd_missing)
-        return WHY_CWD_MISSING;
+        return DROP_CWD_MISSING;
     if (situation->live)
-        return entry->launch && !situation->live_is_ours ? WHY_LIVE_SESSION : WHY_NONE;
+        return entry->launch && !situation->live_is_ours ? DROP_LIVE_SESSION : DROP_NONE;
     if (!entry->launch && !situation->restartable)
-        return WHY_ENDED;
-    return situation->successor && !entry->forced ? WHY_LIVE_SESSION : WHY_NONE;
+        return DROP_ENDED;
+    return situation->successor && !entry->forced ? DROP_LIVE_SESSION : DROP_NONE;
 }
 
 static bool is_delivered(const struct attempt *wake, const struct situation *situation)
@@ -116,17 +117,17 @@ static int64_t wait_after_error(int64_t attempts)
 int64_t rule_next_attempt(const struct entry *entry, const struct config *config, int64_t now)
 {
     static const int64_t after_kill[] = {2, 4, 8, 16, 30};
-    switch (entry->cause) {
-    case CAUSE_REAP:
-    case CAUSE_STUCK:
+    switch (entry->queued_for) {
+    case QUEUED_FOR_REAP:
+    case QUEUED_FOR_STUCK:
         if (entry->attempts < config->resume_queue.max_attempts)
             return now + rung(after_kill, COUNT_OF(after_kill), entry->attempts);
         break;
-    case CAUSE_LIMIT:
+    case QUEUED_FOR_LIMIT:
         if (entry->attempts < config->limit_resume.max_attempts)
             return now + LIMIT_SPACING_MS;
         break;
-    case CAUSE_RETRY:
+    case QUEUED_FOR_RETRY:
         if (entry->attempts < config->resume_queue.max_retry_attempts)
             return now + wait_after_error(entry->attempts);
         break;
@@ -192,11 +193,12 @@ static enum error_effect take_limit(struct entry *entry, const struct refusal *r
                                     bool answers_wake, const struct config *config, int64_t now)
 {
     /* A reset that has already passed must not zero the attempts, or they would never run out. */
-    bool is_news = answers_wake
-                       ? (refusal->resets_ms > entry->resets_ms || refusal->resets_ms > now) &&
-                             refusal->resets_ms > refusal->event_ms
-                       : refusal->resets_ms != entry->resets_ms || entry->cause != CAUSE_LIMIT;
-    entry->cause = CAUSE_LIMIT;
+    bool is_news =
+        answers_wake
+            ? (refusal->resets_ms > entry->resets_ms || refusal->resets_ms > now) &&
+                  refusal->resets_ms > refusal->event_ms
+            : refusal->resets_ms != entry->resets_ms || entry->queued_for != QUEUED_FOR_LIMIT;
+    entry->queued_for = QUEUED_FOR_LIMIT;
     entry->resets_ms = refusal->resets_ms;
     if (!is_news)
         return answers_wake ? EFFECT_FAILED_ATTEMPT : EFFECT_NONE;
@@ -218,8 +220,8 @@ enum error_effect rule_take_error(struct entry *entry, const struct refusal *ref
     if (!answers_wake && entry->due_ms)
         return EFFECT_NONE;
     /* The attempts after a reset stay on that ladder, whatever error they meet. */
-    if (entry->cause != CAUSE_LIMIT)
-        entry->cause = CAUSE_RETRY;
+    if (entry->queued_for != QUEUED_FOR_LIMIT)
+        entry->queued_for = QUEUED_FOR_RETRY;
     if (answers_wake)
         return EFFECT_FAILED_ATTEMPT;
     int64_t delay_ms = refusal->retries ? wait_after_error(refusal->retries) : RETRY_DELAY_MS;

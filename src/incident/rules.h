@@ -35,8 +35,8 @@ struct situation {
     struct naps naps;
 };
 
-/* Why a queued entry no longer stands, or WHY_NONE. */
-enum why rule_revalidate(const struct entry *entry, const struct situation *situation);
+/* Why a queued entry no longer stands, or DROP_NONE. */
+enum drop_reason rule_revalidate(const struct entry *entry, const struct situation *situation);
 
 /* What has become of a wake. An error in answer is not settled here, but by rule_take_error. */
 enum settlement rule_settle(const struct entry *entry, const struct attempt *wake,

@@ -10,7 +10,7 @@ static bool write_off_wake(const struct context *ctx, struct arena *arena, struc
     if (!wake || !wake->delivered_ms)
         return false;
     attempt_end(ctx->db, ctx->now, wake, OUTCOME_FAILED, failure_of(FAILURE_NONE));
-    return entry_change(ctx, entry, ON_RETURN, WHY_NONE);
+    return entry_change(ctx, entry, ON_RETURN, DROP_NONE);
 }
 
 struct entry *unstick_order(const struct context *ctx, struct arena *arena,
@@ -22,7 +22,7 @@ struct entry *unstick_order(const struct context *ctx, struct arena *arena,
         return NULL;
     struct entry *entry = open ? open : NEW(arena, struct entry);
     if (!open) {
-        *entry = entry_for(incident, session, CAUSE_STUCK, ctx->now);
+        *entry = entry_for(incident, session, QUEUED_FOR_STUCK, ctx->now);
         entry->stopped_ms = incident->step_ms;
     }
     entry->forced |= asker_is_owner(ctx->by);
@@ -65,5 +65,5 @@ void unstick_fail(const struct context *ctx, struct entry *entry, struct failure
 {
     entry->failure = failure;
     entry_change(ctx, entry, ON_GIVE_UP,
-                 entry->unstick.interrupted ? WHY_NOT_INTERRUPTED : WHY_NOT_COMPACTED);
+                 entry->unstick.interrupted ? DROP_NOT_INTERRUPTED : DROP_NOT_COMPACTED);
 }

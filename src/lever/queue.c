@@ -318,9 +318,9 @@ static struct entry *queue_by_hand(const struct context *ctx, const struct sessi
          limited = session->transcript.refusal.limit != LIMIT_NONE;
     incident_save(ctx->db, incident);
     *entry = entry_for(incident, session,
-                       !mute     ? CAUSE_REAP
-                       : limited ? CAUSE_LIMIT
-                                 : CAUSE_RETRY,
+                       !mute     ? QUEUED_FOR_REAP
+                       : limited ? QUEUED_FOR_LIMIT
+                                 : QUEUED_FOR_RETRY,
                        ctx->now);
     entry->launch |= !session->alive;
     entry->forced = true;

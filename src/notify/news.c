@@ -47,9 +47,9 @@ void threads_note_order(struct db *db)
 /* The config can switch off the telling of errors, or of deaths, but not of a broken promise. */
 static bool is_switched_off(const struct standing *it, const struct config *config)
 {
-    enum reason reason = it->move.reason;
-    if (reason == REASON_HELD || reason == REASON_NO_ANSWER || reason == REASON_WINDOW ||
-        reason == REASON_GAVE_UP || reason == REASON_DROPPED || reason == REASON_FAILED)
+    enum move_reason reason = it->move.reason;
+    if (reason == MOVE_HELD || reason == MOVE_NO_ANSWER || reason == MOVE_WINDOW ||
+        reason == MOVE_GAVE_UP || reason == MOVE_DROPPED || reason == MOVE_FAILED)
         return false;
     return it->incident.step_kind == STEP_DEATH ? !config->reap_notify.enabled
                                                 : !config->notices.enabled;
@@ -89,11 +89,11 @@ static enum urgency judge_ended(const struct standing *it, const struct config *
 static bool is_reminder_due(const struct standing *it, int64_t now)
 {
     const struct told *told = &it->incident.told;
-    enum reason reason = it->move.reason;
-    bool lasting = reason == REASON_ERROR || reason == REASON_GOAL || reason == REASON_PROMPT ||
-                   reason == REASON_SILENT_TURN || reason == REASON_STUCK ||
-                   (reason == REASON_CANNOT && it->entry->due_ms <= now) ||
-                   (reason == REASON_GAVE_UP && it->entry->why == WHY_NEEDS_OWNER);
+    enum move_reason reason = it->move.reason;
+    bool lasting = reason == MOVE_ERROR || reason == MOVE_GOAL || reason == MOVE_PROMPT ||
+                   reason == MOVE_SILENT_TURN || reason == MOVE_STUCK ||
+                   (reason == MOVE_CANNOT && it->entry->due_ms <= now) ||
+                   (reason == MOVE_GAVE_UP && it->entry->drop_reason == DROP_NEEDS_OWNER);
     return lasting && it->session->alive &&
            now - told->reminded_ms >= doubling_wait_ms(REMINDER_WAIT_MS, told->reminders + 1);
 }
@@ -103,17 +103,17 @@ static enum urgency judge_open(const struct standing *it)
     const struct told *told = &it->incident.told;
     const struct move *move = &it->move;
     bool new_step = told->step != it->incident.step;
-    if (move->reason == REASON_OUT_OF_CONFIG || move->reason == REASON_MAYBE_SHUTDOWN ||
-        move->reason == REASON_GOING_ON)
+    if (move->reason == MOVE_OUT_OF_CONFIG || move->reason == MOVE_MAYBE_SHUTDOWN ||
+        move->reason == MOVE_GOING_ON)
         return NEWS_NONE;
     if (move->whose != HAND_OWNER)
         return new_step       ? (move->aloud ? NEWS_ALOUD : NEWS_NOW)
                : told->reason ? NEWS_UNSPOKEN
                               : NEWS_NONE;
-    if (!new_step && told->reason == REASON_ANY)
+    if (!new_step && told->reason == MOVE_ANY)
         return NEWS_UNSPOKEN;
     /* They were told that it could not be done, so to give it up is no news. */
-    if (!new_step && told->reason == REASON_CANNOT && move->reason == REASON_GAVE_UP)
+    if (!new_step && told->reason == MOVE_CANNOT && move->reason == MOVE_GAVE_UP)
         return NEWS_UNSPOKEN;
     return new_step || told->reason != move->reason ? NEWS_ALOUD : NEWS_NONE;
 }
@@ -171,7 +171,7 @@ static const char *cause_of(struct arena *arena, const struct standing *it)
     if (incident->step_kind != STEP_DEATH && stop_of(error->type) == STOP_PARKED)
         return text_format(arena, "reserve %lld %s", (long long)(error->resets_ms / HOUR_MS), root);
     if (incident->step_kind == STEP_DEATH || !error->type || stop_of(error->type) ||
-        (it->entry && it->entry->why == WHY_REJECTED))
+        (it->entry && it->entry->drop_reason == DROP_REJECTED))
         return incident_label(arena, incident->id);
     if (error->remedy == REMEDY_WAIT)
         return text_format(arena, "limit %lld %s", (long long)(error->resets_ms / MINUTE_MS), root);
@@ -212,7 +212,7 @@ static bool can_now_be_answered(const struct context *ctx, const struct news *ne
 {
     const struct incident *incident = &news->standing.incident;
     const struct asking *asking = incident_asking(incident);
-    return asking && !news->urgency && news->standing.move.reason == REASON_PROMPT &&
+    return asking && !news->urgency && news->standing.move.reason == MOVE_PROMPT &&
            !is_switched_off(&news->standing, &ctx->config) &&
            topic_takes_orders(config_topic(&ctx->config, news->topic)) &&
            !db_int(ctx->db, SQL("SELECT 1 FROM offers WHERE incident_id = ? AND prompt = ? AND (? "
@@ -294,13 +294,13 @@ void news_record(const struct context *ctx, struct news *news, const struct mess
     /* Told that a need has passed, the owner would not expect the next one, whatever its thread. */
     if (message_id && told->reminded_ms && !owners)
         db_run(ctx->db, SQL("UPDATE threads SET told_aloud = 0 WHERE topic = ?", news->topic));
-    if (owners && told->reason != REASON_ANY) {
+    if (owners && told->reason != MOVE_ANY) {
         told->aloud_ms = news->reminder ? told->aloud_ms : ctx->now;
         told->reminders = news->reminder ? told->reminders + !news->unheard : 0;
         told->reminded_ms = ctx->now;
     }
     told->hushed_ms = hushed_since(told->hushed_ms, owners && message && !message->loud, ctx->now);
-    told->reason = owners ? news->standing.move.reason : REASON_NONE;
+    told->reason = owners ? news->standing.move.reason : MOVE_NONE;
     told->step = incident->step;
     told->seq = message_id ? event_last_seq(ctx->db) : told->seq;
     told->message_id = told->message_id ? told->message_id : message_id;

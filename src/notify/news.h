@@ -24,7 +24,7 @@ struct thread {
     int64_t id;
     const char *topic, *cause;
     int64_t told_ms, times;
-    int64_t told_aloud; /* a bit for each enum reason */
+    int64_t told_aloud; /* a bit for each enum move_reason */
     int64_t hushed_ms;  /* of a trouble of rouse's own: see notify/hush.h */
 };
 

@@ -57,17 +57,17 @@ static void find_faults(const struct context *ctx, struct needs_list *needs)
 static enum need_kind kind_of(const struct standing *it)
 {
     switch (it->move.reason) {
-    case REASON_GAVE_UP:
+    case MOVE_GAVE_UP:
         return NEED_GAVE_UP;
-    case REASON_HELD:
-    case REASON_CANNOT:
-    case REASON_NO_ANSWER:
-    case REASON_WINDOW:
-    case REASON_UNWATCHED:
+    case MOVE_HELD:
+    case MOVE_CANNOT:
+    case MOVE_NO_ANSWER:
+    case MOVE_WINDOW:
+    case MOVE_UNWATCHED:
         return NEED_HELD;
-    case REASON_PAUSED:
+    case MOVE_PAUSED:
         return NEED_PAUSED;
-    case REASON_UNARMED:
+    case MOVE_UNARMED:
         return NEED_UNARMED;
     default:
         return it->incident.step_kind >= STEP_DEATH && !it->session->alive ? NEED_DIED
@@ -82,12 +82,12 @@ static struct need need_of(const struct context *ctx, const struct standing *it)
     const struct trouble *trouble = incident_trouble(incident);
     const char *text = text_format(arena, "%s %s", session_name(ctx, it->session),
                                    incident_words(ctx, incident, ONE));
-    bool has_words = it->move.reason == REASON_ERROR || it->move.reason == REASON_GOAL;
+    bool has_words = it->move.reason == MOVE_ERROR || it->move.reason == MOVE_GOAL;
     const char *said = has_words ? quotable(ctx, trouble->content) : NULL;
     const char *asked = question_gist(ctx, incident_asked(incident));
     if (asked)
         text = text_format(arena, "%s: “%s”", text, asked);
-    if (!asked || it->move.reason != REASON_PROMPT)
+    if (!asked || it->move.reason != MOVE_PROMPT)
         text = text_format(arena, "%s; %s", text, move_words(ctx, it, IN_VIEW));
     if (!asked && said)
         text = text_format(arena, "%s: %s", text,

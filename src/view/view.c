@@ -107,9 +107,11 @@ struct entries queue_listed(const struct context *ctx)
 
 const char *entry_reason(const struct context *ctx, const struct entry *entry)
 {
-    const struct incident *incident =
-        entry->cause == CAUSE_REAP ? incident_load(ctx->db, ctx->arena, entry->incident_id) : NULL;
-    return incident && incident->death ? death_names[incident->death] : cause_names[entry->cause];
+    const struct incident *incident = entry->queued_for == QUEUED_FOR_REAP
+                                          ? incident_load(ctx->db, ctx->arena, entry->incident_id)
+                                          : NULL;
+    return incident && incident->death ? death_names[incident->death]
+                                       : queued_for_names[entry->queued_for];
 }
 
 static void put_entry(const struct context *ctx, struct json_writer *writer,
@@ -123,7 +125,7 @@ static void put_entry(const struct context *ctx, struct json_writer *writer,
     json_put_text(writer, "runtime", runtime_names[entry->runtime]);
     json_put_text(writer, "sessionId", entry->session_id);
     json_put_text(writer, "cwd", entry->cwd);
-    json_put_text(writer, "cause", cause_names[entry->cause]);
+    json_put_text(writer, "cause", queued_for_names[entry->queued_for]);
     json_put_text(writer, "reason", entry_reason(ctx, entry));
     json_put_text(writer, "status", entry_status_text(arena, entry));
     json_put_text(writer, "heldBy", entry->held_by ? guard_names[entry->held_by] : NULL);

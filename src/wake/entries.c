@@ -7,7 +7,7 @@
 
 #define BATCH_MS 250
 
-static void give_up(const struct context *ctx, struct entry *entry, enum why why,
+static void give_up(const struct context *ctx, struct entry *entry, enum drop_reason why,
                     struct failure failure)
 {
     entry->failure = failure;
@@ -21,7 +21,7 @@ static void hold(const struct context *ctx, struct entry *entry, struct failure 
                 guard_words(why.guard));
     queue_hold(ctx, entry, why);
     if (rule_expired(entry, ctx->now))
-        give_up(ctx, entry, WHY_EXPIRED, why);
+        give_up(ctx, entry, DROP_EXPIRED, why);
     else if (why.guard != GUARD_RESERVE && rule_may_wake(entry, &ctx->config) &&
              rule_overdue(entry, ctx->naps, ctx->now))
         queue_note_overdue(ctx, entry, why.guard);
@@ -52,18 +52,18 @@ static void note_late_guard(const struct context *ctx, const struct subject *sub
     if (guard == GUARD_UNARMED && !entry->audited)
         note_would_resume(ctx, subject, obstacle);
     else if (guard == GUARD_CANNOT_LAUNCH)
-        give_up(ctx, entry, WHY_CANNOT_LAUNCH, obstacle);
+        give_up(ctx, entry, DROP_CANNOT_LAUNCH, obstacle);
     else if (guard == GUARD_WAKE_CAP)
-        give_up(ctx, entry, WHY_WAKE_CAP, entry->failure);
+        give_up(ctx, entry, DROP_WAKE_CAP, entry->failure);
 }
 
 static void note_verdict(const struct context *ctx, const struct subject *subject,
                          const struct act_result *result)
 {
-    static const enum why drops[GUARD_COUNT] = {[GUARD_STOPPED] = WHY_OPERATOR_STOP,
-                                                [GUARD_ELSEWHERE] = WHY_ELSEWHERE,
-                                                [GUARD_NO_FOLDER] = WHY_CWD_MISSING,
-                                                [GUARD_NO_TRANSCRIPT] = WHY_STALE};
+    static const enum drop_reason drops[GUARD_COUNT] = {[GUARD_STOPPED] = DROP_OPERATOR_STOP,
+                                                        [GUARD_ELSEWHERE] = DROP_ELSEWHERE,
+                                                        [GUARD_NO_FOLDER] = DROP_CWD_MISSING,
+                                                        [GUARD_NO_TRANSCRIPT] = DROP_STALE};
     struct failure why = result->verdict.why;
     if (why.guard == GUARD_WITHDRAWN || why.guard == GUARD_CHANGED ||
         ctx->now < subject->entry->due_ms)

@@ -120,7 +120,7 @@ static struct advice prompt_advice(const struct context *ctx, const struct stand
 /* The window of a start that has not got going, or else the session's own. */
 static struct advice window_advice(const struct context *ctx, const struct standing *it)
 {
-    const struct attempt *start = it->move.reason == REASON_WINDOW ? it->wake : it->reopening;
+    const struct attempt *start = it->move.reason == MOVE_WINDOW ? it->wake : it->reopening;
     return start && start->start.pane.socket
                ? advise_either("To see it:", "To see them:",
                                pane_show_command(ctx->arena, &start->start.pane))
@@ -186,7 +186,7 @@ struct advice move_advice(const struct context *ctx, const struct standing *it)
     case HELP_SEE_QUEUE:
         return advise("To check:", "rouse queue");
     case HELP_RESUME_BY_HAND:
-        return it->entry && it->entry->why == WHY_CWD_MISSING
+        return it->entry && it->entry->drop_reason == DROP_CWD_MISSING
                    ? advise_either("To resume it once the folder is back:",
                                    "To resume them once the folder is back:",
                                    session_resume_command(arena, session))

@@ -46,41 +46,41 @@ const char *death_words(enum death death, enum number number)
     return phrase_for(number, words[death]);
 }
 
-static const char *why_words(enum why why, enum number number)
+static const char *drop_words(enum drop_reason why, enum number number)
 {
     static const struct phrase words[] = {
-        [WHY_NONE] = FOR_ANY(""),
-        [WHY_PROGRESSED] = {"it went on without rouse", "they went on without rouse"},
-        [WHY_DECLINED] = {"you cancelled its wait or interrupted it",
-                          "you cancelled their waits or interrupted them"},
-        [WHY_ENDED] = {"it is no longer running, and may have been closed on purpose",
-                       "they are no longer running, and may have been closed on purpose"},
-        [WHY_STALE] = {"its conversation was cleared or removed",
-                       "their conversations were cleared or removed"},
-        [WHY_LIVE_SESSION] = {"it, or a newer session in its folder, is running again",
-                              "they, or newer sessions in their folders, are running again"},
-        [WHY_ELSEWHERE] = {"its peer belongs to another machine",
-                           "their peers belong to another machine"},
-        [WHY_BINDING] = {"its folder or account is no longer watched as it was",
-                         "their folders or accounts are no longer watched as they were"},
-        [WHY_OPERATOR_STOP] = {"you stopped it", "you stopped them"},
-        [WHY_CWD_MISSING] = {"its folder is gone", "their folders are gone"},
-        [WHY_ATTEMPTS] = FOR_ANY("every attempt failed"),
-        [WHY_EXPIRED] = {"it waited too long", "they waited too long"},
-        [WHY_RESURRECTION_CAP] = {"it has been killed and brought back too often today",
-                                  "they have been killed and brought back too often today"},
-        [WHY_WAKE_CAP] = {"it has been woken too often today",
-                          "they have been woken too often today"},
-        [WHY_OVERFLOW] = FOR_ANY("the queue is full"),
-        [WHY_CANNOT_LAUNCH] = {"rouse cannot start it as it was started",
-                               "rouse cannot start them as they were started"},
-        [WHY_NOT_INTERRUPTED] = {"its turn could not be interrupted",
-                                 "their turns could not be interrupted"},
-        [WHY_NOT_COMPACTED] = {"its conversation could not be compacted",
-                               "their conversations could not be compacted"},
-        [WHY_REJECTED] = FOR_ANY("a hook rejected rouse's message"),
-        [WHY_NEEDS_OWNER] = {"it now has an error that waiting will not cure",
-                             "they now have an error that waiting will not cure"},
+        [DROP_NONE] = FOR_ANY(""),
+        [DROP_PROGRESSED] = {"it went on without rouse", "they went on without rouse"},
+        [DROP_DECLINED] = {"you cancelled its wait or interrupted it",
+                           "you cancelled their waits or interrupted them"},
+        [DROP_ENDED] = {"it is no longer running, and may have been closed on purpose",
+                        "they are no longer running, and may have been closed on purpose"},
+        [DROP_STALE] = {"its conversation was cleared or removed",
+                        "their conversations were cleared or removed"},
+        [DROP_LIVE_SESSION] = {"it, or a newer session in its folder, is running again",
+                               "they, or newer sessions in their folders, are running again"},
+        [DROP_ELSEWHERE] = {"its peer belongs to another machine",
+                            "their peers belong to another machine"},
+        [DROP_BINDING] = {"its folder or account is no longer watched as it was",
+                          "their folders or accounts are no longer watched as they were"},
+        [DROP_OPERATOR_STOP] = {"you stopped it", "you stopped them"},
+        [DROP_CWD_MISSING] = {"its folder is gone", "their folders are gone"},
+        [DROP_ATTEMPTS] = FOR_ANY("every attempt failed"),
+        [DROP_EXPIRED] = {"it waited too long", "they waited too long"},
+        [DROP_RESURRECTION_CAP] = {"it has been killed and brought back too often today",
+                                   "they have been killed and brought back too often today"},
+        [DROP_WAKE_CAP] = {"it has been woken too often today",
+                           "they have been woken too often today"},
+        [DROP_OVERFLOW] = FOR_ANY("the queue is full"),
+        [DROP_CANNOT_LAUNCH] = {"rouse cannot start it as it was started",
+                                "rouse cannot start them as they were started"},
+        [DROP_NOT_INTERRUPTED] = {"its turn could not be interrupted",
+                                  "their turns could not be interrupted"},
+        [DROP_NOT_COMPACTED] = {"its conversation could not be compacted",
+                                "their conversations could not be compacted"},
+        [DROP_REJECTED] = FOR_ANY("a hook rejected rouse's message"),
+        [DROP_NEEDS_OWNER] = {"it now has an error that waiting will not cure",
+                              "they now have an error that waiting will not cure"},
     };
     return phrase_for(number, words[why]);
 }
@@ -94,7 +94,8 @@ static const char *of_each(struct arena *arena, const char *clause, enum number 
 /* An earlier release stored the obstacle to a launch, in rouse's own words, as an error. */
 static const char *entry_failure_words(const struct context *ctx, const struct entry *entry)
 {
-    bool is_obstacle = entry->why == WHY_CANNOT_LAUNCH && entry->failure.kind == FAILURE_ERROR;
+    bool is_obstacle =
+        entry->drop_reason == DROP_CANNOT_LAUNCH && entry->failure.kind == FAILURE_ERROR;
     return is_obstacle ? entry->failure.problem : failure_words(ctx, &entry->failure);
 }
 
@@ -170,12 +171,12 @@ const char *entry_words(const struct context *ctx, const struct entry *entry,
     case STATUS_CANCELLED:
         return "cancelled by you";
     case STATUS_INVALIDATED:
-        return text_format(arena, "dropped: %s", why_words(entry->why, ONE));
+        return text_format(arena, "dropped: %s", drop_words(entry->drop_reason, ONE));
     case STATUS_GAVE_UP:
         break;
     }
     const char *detail = entry_failure_words(ctx, entry);
-    return text_format(arena, "gave up: %s%s", why_words(entry->why, ONE),
+    return text_format(arena, "gave up: %s%s", drop_words(entry->drop_reason, ONE),
                        detail ? text_format(arena, " (%s)", detail) : "");
 }
 
@@ -372,18 +373,18 @@ static const char *error_needs(const struct standing *it, enum number number)
 static const char *untended_words(const struct context *ctx, const struct standing *it,
                                   enum number number)
 {
-    if (it->move.reason == REASON_DIED && it->incident.death == DEATH_ENDED)
+    if (it->move.reason == MOVE_DIED && it->incident.death == DEATH_ENDED)
         return by_number(number,
                          "nothing shows that the machine did this, so it is yours to restart",
                          "nothing shows that the machine did this, so they are yours to restart");
-    if (it->move.reason == REASON_DIED && !it->session->recipe.recorded)
+    if (it->move.reason == MOVE_DIED && !it->session->recipe.recorded)
         return by_number(
             number, "rouse could not read how it was started, so it is yours to restart",
             "rouse could not read how they were started, so they are yours to restart");
     const struct peer *peer = peer_of(ctx->arena, &ctx->config, it->session->cwd);
     if (it->session->job && peer && !peer->resume_on_reap)
         return "rouse leaves a headless job alone, unless its peer has \"resumeOnReap\": true";
-    return it->move.reason == REASON_DIED
+    return it->move.reason == MOVE_DIED
                ? by_number(number, "rouse will not restart it", "rouse will not restart them")
                : by_number(number, "rouse will not resume it", "rouse will not resume them");
 }
@@ -398,7 +399,7 @@ static const char *withheld_words(const struct context *ctx, const struct standi
                             : entry_words(ctx, it->entry, &it->control);
     if (medium == IN_VIEW)
         return words;
-    if (it->move.reason == REASON_UNARMED)
+    if (it->move.reason == MOVE_UNARMED)
         return text_format(ctx->arena, "%s %s", by_number(number, "it", "they"), words);
     return text_format(ctx->arena, "the %s%s %s", it->entry->launch ? "restart" : "resume",
                        by_number(number, " is", "s are"), words);
@@ -416,70 +417,71 @@ const char *move_words(const struct context *ctx, const struct standing *it, enu
     const struct entry *entry = it->entry;
     enum number number = number_in(medium);
     switch (it->move.reason) {
-    case REASON_NONE:
-    case REASON_ANY:
+    case MOVE_NONE:
+    case MOVE_ANY:
         break;
-    case REASON_CLIENT_WAITS:
+    case MOVE_CLIENT_WAITS:
         return is_promised(ctx, it)
                    ? promise_words(ctx, it, medium)
                    : text_format(arena, "%s at %s",
                                  by_number(number, "it will go on by itself",
                                            "they will go on by themselves"),
                                  clock_format_local(arena, it->move.at_ms, ctx->now));
-    case REASON_CLIENT_RETRIES:
+    case MOVE_CLIENT_RETRIES:
         return by_number(number, "the client keeps trying by itself",
                          "their clients keep trying by themselves");
-    case REASON_GOING_ON:
+    case MOVE_GOING_ON:
         if (it->incident.looping_ms && !it->session->alive)
             return by_number(number, "its next run may do better", "their next runs may do better");
         return by_number(number, "it is running again", "they are running again");
-    case REASON_QUEUED:
+    case MOVE_QUEUED:
         return promise_words(ctx, it, medium);
-    case REASON_OUT_OF_CONFIG:
+    case MOVE_OUT_OF_CONFIG:
         return by_number(number, "held: the config does not cover it just now",
                          "held: the config does not cover them just now");
-    case REASON_MAYBE_SHUTDOWN:
+    case MOVE_MAYBE_SHUTDOWN:
         return "rouse is waiting to see whether the machine is shutting down";
-    case REASON_UNWATCHED:
+    case MOVE_UNWATCHED:
         return by_number(number, "the config no longer covers it, so rouse does nothing for it",
                          "the config no longer covers them, so rouse does nothing for them");
-    case REASON_UNARMED:
-    case REASON_PAUSED:
-    case REASON_HELD:
+    case MOVE_UNARMED:
+    case MOVE_PAUSED:
+    case MOVE_HELD:
         return withheld_words(ctx, it, medium);
-    case REASON_CANNOT:
+    case MOVE_CANNOT:
         return cannot_words(arena, entry, standing_gap(it), number);
-    case REASON_NO_ANSWER:
+    case MOVE_NO_ANSWER:
         return by_number(number, "it took rouse's message, but the model has not answered",
                          "they took rouse's message, but the model has not answered");
-    case REASON_WINDOW:
+    case MOVE_WINDOW:
         return by_number(number, "its new window needs you", "their new windows need you");
-    case REASON_GAVE_UP:
-        return medium == IN_VIEW
-                   ? entry_words(ctx, entry, &it->control)
-                   : text_format(arena, "rouse gave up: %s", why_words(entry->why, number));
-    case REASON_DROPPED:
+    case MOVE_GAVE_UP:
+        return medium == IN_VIEW ? entry_words(ctx, entry, &it->control)
+                                 : text_format(arena, "rouse gave up: %s",
+                                               drop_words(entry->drop_reason, number));
+    case MOVE_DROPPED:
         return text_format(arena, "%s %s%s dropped: %s", by_number(number, "its", "their"),
                            entry->launch ? "restart" : "resume",
-                           by_number(number, " was", "s were"), why_words(entry->why, number));
-    case REASON_STOPPED:
+                           by_number(number, " was", "s were"),
+                           drop_words(entry->drop_reason, number));
+    case MOVE_STOPPED:
         return by_number(number, "rouse leaves it alone, as you have stopped it",
                          "rouse leaves them alone, as you have stopped them");
-    case REASON_FAILED:
+    case MOVE_FAILED:
         return text_or(medium == IN_VIEW ? failure_words(ctx, &it->incident.failed.failure) : NULL,
                        by_number(number, "it needs you", "they need you"));
-    case REASON_ERROR:
+    case MOVE_ERROR:
         return error_needs(it, number);
-    case REASON_GOAL:
-    case REASON_PROMPT:
-    case REASON_SILENT_TURN:
-    case REASON_STUCK:
+    case MOVE_GOAL:
+    case MOVE_PROMPT:
+    case MOVE_SILENT_TURN:
+    case MOVE_STUCK:
         return by_number(number, "it needs you", "they need you");
-    case REASON_NOT_PROMPTED:
+    case MOVE_NOT_PROMPTED:
         return by_number(number, "it is open again, but nothing has told it to carry on",
                          "they are open again, but nothing has told them to carry on");
-    case REASON_NOT_QUEUED:
-    case REASON_DIED:
+    case MOVE_NOT_QUEUED:
+    case MOVE_DIED:
         return untended_words(ctx, it, number);
     }
     if (it->incident.ending == ENDING_IDLE && it->session->alive)
@@ -594,9 +596,9 @@ const char *move_detail(const struct context *ctx, const struct standing *it, en
     if (incident_failure_is_untold(&it->incident))
         return text_format(arena, "%s %s%s%s", by_number(number, "It", "They"),
                            failed_act_words(arena, failed), cause ? ": " : "", text_or(cause, ""));
-    if (it->move.reason == REASON_GAVE_UP || it->move.reason == REASON_WINDOW)
+    if (it->move.reason == MOVE_GAVE_UP || it->move.reason == MOVE_WINDOW)
         return of_each(arena, entry_failure_words(ctx, it->entry), number);
-    if (it->move.reason == REASON_HELD && may_be_unrecognised(it->entry->held_by))
+    if (it->move.reason == MOVE_HELD && may_be_unrecognised(it->entry->held_by))
         return of_each(
             arena, version_note(arena, it->session->runtime, session_version(it->session)), number);
     if (it->incident.ending != ENDING_RESUMED)

@@ -14,10 +14,10 @@ static const char *clause(struct arena *arena, const char *text, size_t max_byte
 /* The owner has heard of the stop, and this is how it has gone on. */
 static const char *sequel_words(const struct standing *it, enum number number)
 {
-    enum reason reason = it->move.reason;
+    enum move_reason reason = it->move.reason;
     if (ending_is_recovery(it->incident.ending))
         return by_number(number, "is answering again", "are answering again");
-    if (it->incident.ended_ms || reason == REASON_GAVE_UP || reason == REASON_DROPPED)
+    if (it->incident.ended_ms || reason == MOVE_GAVE_UP || reason == MOVE_DROPPED)
         return by_number(number, "was not resumed", "were not resumed");
     return it->session->alive ? by_number(number, "is still stopped", "are still stopped")
                               : by_number(number, "is still down", "are still down");
@@ -49,8 +49,8 @@ static struct wording wording_of(const struct context *ctx, const struct standin
                                              by_number(number, "it", "they"), what));
         what = sequel_words(it, number);
     }
-    if (incident->times > 1 && is_new_step(incident) && it->move.reason != REASON_PROMPT &&
-        it->move.reason != REASON_FAILED)
+    if (incident->times > 1 && is_new_step(incident) && it->move.reason != MOVE_PROMPT &&
+        it->move.reason != MOVE_FAILED)
         what = text_format(arena, "%s, and %s stopped %lld times since %s", what,
                            by_number(number, "has", "have"), (long long)incident->times,
                            clock_format_local(arena, incident->stopped_ms, ctx->now));
@@ -93,7 +93,7 @@ struct part part_of(const struct context *ctx, const struct standing *it, struct
     part.several = wording_of(ctx, it, occasion, SEVERAL);
     part.quote = incident_quote(ctx, it, &whole);
     part.prompt = whole ? prompt_key(arena, incident->session_id, incident->asking.id) : NULL;
-    part.alone = part.quote.count > 0 || it->move.reason == REASON_PROMPT;
+    part.alone = part.quote.count > 0 || it->move.reason == MOVE_PROMPT;
     part.aside = goal_aside(ctx, it);
     part.item = part.aside ? ", and its goal" : NULL;
     part.advice = one_line_advice(arena, move_advice(ctx, it));
@@ -103,7 +103,7 @@ struct part part_of(const struct context *ctx, const struct standing *it, struct
     part.loud = occasion.loud;
     part.lost = occasion.lost;
     part.mid_work = part.lost && incident->ending != ENDING_IDLE && incident->evidence;
-    part.restart_queued = part.lost && it->move.reason == REASON_QUEUED;
+    part.restart_queued = part.lost && it->move.reason == MOVE_QUEUED;
     part.turn_ms = promised_ms(it, &ctx->config);
     part.due_ms = part.turn_ms && !it->entry->unstick.ordered ? it->entry->due_ms : 0;
     return part;

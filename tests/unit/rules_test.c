@@ -44,15 +44,17 @@ END_TEST
 
 START_TEST(each_ladder_has_its_rungs_and_its_end)
 {
-    static const int64_t minutes[][5] = {
-        [CAUSE_REAP] = {2, 4}, [CAUSE_LIMIT] = {5, 5}, [CAUSE_RETRY] = {5, 15, 30, 60}};
+    static const int64_t minutes[][5] = {[QUEUED_FOR_REAP] = {2, 4},
+                                         [QUEUED_FOR_LIMIT] = {5, 5},
+                                         [QUEUED_FOR_RETRY] = {5, 15, 30, 60}};
     struct config config = defaults();
-    for (int cause = CAUSE_REAP; cause <= CAUSE_RETRY; cause++) {
+    for (int cause = QUEUED_FOR_REAP; cause <= QUEUED_FOR_RETRY; cause++) {
         for (int failed = 1; failed <= 5; failed++) {
             int64_t wait = minutes[cause][failed - 1] * MINUTE_MS;
-            ck_assert_int_eq(rule_next_attempt(&(struct entry){.cause = cause, .attempts = failed},
-                                               &config, NOW),
-                             wait ? NOW + wait : 0);
+            ck_assert_int_eq(
+                rule_next_attempt(&(struct entry){.queued_for = cause, .attempts = failed}, &config,
+                                  NOW),
+                wait ? NOW + wait : 0);
         }
     }
 }
@@ -61,7 +63,8 @@ END_TEST
 START_TEST(only_a_later_reset_starts_the_attempts_afresh)
 {
     struct config config = defaults();
-    struct entry entry = {.cause = CAUSE_LIMIT, .attempts = 2, .resets_ms = NOW - HOUR_MS};
+    struct entry entry = {
+        .queued_for = QUEUED_FOR_LIMIT, .attempts = 2, .resets_ms = NOW - HOUR_MS};
     struct refusal already_past = limit_of(NOW, NOW - MINUTE_MS),
                    later = limit_of(NOW, NOW + HOUR_MS);
     ck_assert_int_eq(rule_take_error(&entry, &already_past, true, &config, NOW),
@@ -90,48 +93,50 @@ START_TEST(a_failed_probe_invalidates_nothing)
 {
     struct transcript transcript = {0};
     struct situation situation = {.transcript = &transcript, .stale = true, .cwd_missing = true};
-    ck_assert_int_eq(rule_revalidate(&(struct entry){0}, &situation), WHY_STALE);
+    ck_assert_int_eq(rule_revalidate(&(struct entry){0}, &situation), DROP_STALE);
     situation.unknown = true;
-    ck_assert_int_eq(rule_revalidate(&(struct entry){0}, &situation), WHY_NONE);
+    ck_assert_int_eq(rule_revalidate(&(struct entry){0}, &situation), DROP_NONE);
     ck_assert_int_eq(rule_revalidate(&(struct entry){.stop_requested = true}, &situation),
-                     WHY_OPERATOR_STOP);
+                     DROP_OPERATOR_STOP);
 }
 END_TEST
 
 START_TEST(each_change_withdraws_an_entry_by_itself)
 {
     const struct {
-        enum why why;
+        enum drop_reason why;
         struct situation situation;
         struct entry entry;
     } cases[] = {
-        {.why = WHY_NONE, .situation.live = true},
-        {.why = WHY_NONE, .situation.restartable = true},
-        {.why = WHY_STALE, .situation = {.live = true, .stale = true}},
-        {.why = WHY_PROGRESSED, .situation.live = true, .entry.reply_mark_ms = -1},
-        {.why = WHY_NONE,
+        {.why = DROP_NONE, .situation.live = true},
+        {.why = DROP_NONE, .situation.restartable = true},
+        {.why = DROP_STALE, .situation = {.live = true, .stale = true}},
+        {.why = DROP_PROGRESSED, .situation.live = true, .entry.reply_mark_ms = -1},
+        {.why = DROP_NONE,
          .situation = {.live = true, .goal_to_resume = true},
          .entry.reply_mark_ms = -1},
-        {.why = WHY_PROGRESSED, .situation.live = true, .entry.cause = CAUSE_STUCK},
-        {.why = WHY_NONE, .situation.restartable = true, .entry.cause = CAUSE_STUCK},
-        {.why = WHY_NONE, .situation.live = true, .entry = {.cause = CAUSE_STUCK, .wake_id = 1}},
-        {.why = WHY_NONE, .situation = {.live = true, .death = DEATH_OPERATOR}},
-        {.why = WHY_NONE,
+        {.why = DROP_PROGRESSED, .situation.live = true, .entry.queued_for = QUEUED_FOR_STUCK},
+        {.why = DROP_NONE, .situation.restartable = true, .entry.queued_for = QUEUED_FOR_STUCK},
+        {.why = DROP_NONE,
+         .situation.live = true,
+         .entry = {.queued_for = QUEUED_FOR_STUCK, .wake_id = 1}},
+        {.why = DROP_NONE, .situation = {.live = true, .death = DEATH_OPERATOR}},
+        {.why = DROP_NONE,
          .situation.death = DEATH_OPERATOR,
          .entry = {.launch = true, .forced = true}},
-        {.why = WHY_NONE, .situation.interrupted = true, .entry.launch = true},
-        {.why = WHY_NONE, .situation.successor = true, .entry = {.launch = true, .forced = true}},
-        {.why = WHY_OPERATOR_STOP, .situation.live = true, .entry.stop_requested = true},
-        {.why = WHY_OPERATOR_STOP, .situation.death = DEATH_OPERATOR, .entry.launch = true},
-        {.why = WHY_DECLINED, .situation = {.live = true, .declined = true}},
-        {.why = WHY_DECLINED, .situation = {.live = true, .interrupted = true}},
-        {.why = WHY_NONE, .situation = {.unwatched = true, .unbound = true}},
-        {.why = WHY_BINDING, .situation = {.live = true, .unbound = true}},
-        {.why = WHY_ELSEWHERE, .situation = {.live = true, .elsewhere = true}},
-        {.why = WHY_CWD_MISSING, .situation = {.live = true, .cwd_missing = true}},
-        {.why = WHY_LIVE_SESSION, .situation.live = true, .entry.launch = true},
-        {.why = WHY_LIVE_SESSION, .situation.successor = true, .entry.launch = true},
-        {.why = WHY_ENDED, .situation.death = DEATH_ENDED},
+        {.why = DROP_NONE, .situation.interrupted = true, .entry.launch = true},
+        {.why = DROP_NONE, .situation.successor = true, .entry = {.launch = true, .forced = true}},
+        {.why = DROP_OPERATOR_STOP, .situation.live = true, .entry.stop_requested = true},
+        {.why = DROP_OPERATOR_STOP, .situation.death = DEATH_OPERATOR, .entry.launch = true},
+        {.why = DROP_DECLINED, .situation = {.live = true, .declined = true}},
+        {.why = DROP_DECLINED, .situation = {.live = true, .interrupted = true}},
+        {.why = DROP_NONE, .situation = {.unwatched = true, .unbound = true}},
+        {.why = DROP_BINDING, .situation = {.live = true, .unbound = true}},
+        {.why = DROP_ELSEWHERE, .situation = {.live = true, .elsewhere = true}},
+        {.why = DROP_CWD_MISSING, .situation = {.live = true, .cwd_missing = true}},
+        {.why = DROP_LIVE_SESSION, .situation.live = true, .entry.launch = true},
+        {.why = DROP_LIVE_SESSION, .situation.successor = true, .entry.launch = true},
+        {.why = DROP_ENDED, .situation.death = DEATH_ENDED},
     };
     const struct transcript transcript = {0};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -237,7 +242,7 @@ END_TEST
 START_TEST(an_error_reschedules_an_entry_only_if_it_is_news_that_waiting_cures)
 {
     struct config config = defaults();
-    struct entry entry = {.cause = CAUSE_RETRY, .due_ms = NOW + HOUR_MS};
+    struct entry entry = {.queued_for = QUEUED_FOR_RETRY, .due_ms = NOW + HOUR_MS};
     struct refusal error = {.key = "k", .event_ms = NOW, .remedy = REMEDY_RETRY};
     ck_assert_int_eq(rule_take_error(&entry, &error, false, &config, NOW), EFFECT_NONE);
     ck_assert_int_eq(rule_take_error(&entry, &error, true, &config, NOW), EFFECT_FAILED_ATTEMPT);

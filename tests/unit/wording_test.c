@@ -145,14 +145,14 @@ static struct player *meets(struct player *player, enum step_kind kind, struct t
     return steps(player, kind);
 }
 
-static struct player *queued(struct player *player, enum cause cause, int64_t wait_ms)
+static struct player *queued(struct player *player, enum queued_for queued_for, int64_t wait_ms)
 {
     const struct session *session = &player->session;
     player->entry = (struct entry){.session_id = session->id,
                                    .personality = session->personality,
                                    .root = session->root,
                                    .cwd = session->cwd,
-                                   .cause = cause,
+                                   .queued_for = queued_for,
                                    .launch = !session->alive,
                                    .due_ms = ctx.now + wait_ms};
     return player;
@@ -166,7 +166,7 @@ static struct player *limited(struct player *player, enum limit limit, int64_t w
                            .limit = limit,
                            .remedy = REMEDY_WAIT,
                            .resets_ms = ctx.now + wait_ms});
-    return queued(player, CAUSE_LIMIT, wait_ms + 3 * MINUTE_MS);
+    return queued(player, QUEUED_FOR_LIMIT, wait_ms + 3 * MINUTE_MS);
 }
 
 static struct player *refused(struct player *player, const char *type, int status, const char *text)
@@ -181,7 +181,7 @@ static struct player *refused(struct player *player, const char *type, int statu
 static struct player *overloaded(struct player *player)
 {
     refused(player, "server_error", 529, "API Error: 529 Overloaded");
-    return queued(player, CAUSE_RETRY, 2 * MINUTE_MS);
+    return queued(player, QUEUED_FOR_RETRY, 2 * MINUTE_MS);
 }
 
 static struct player *logged_out(struct player *player)
@@ -210,7 +210,7 @@ static struct player *dies(struct player *player, enum death death)
 
 static struct player *killed(struct player *player, enum death death)
 {
-    return queued(dies(player, death), CAUSE_REAP, 0);
+    return queued(dies(player, death), QUEUED_FOR_REAP, 0);
 }
 
 static struct player *fails(struct player *player, enum act act, struct failure failure)
@@ -226,10 +226,10 @@ static struct player *fails(struct player *player, enum act act, struct failure 
     return player;
 }
 
-static struct player *withdrawn(struct player *player, enum why why, const char *shown)
+static struct player *withdrawn(struct player *player, enum drop_reason why, const char *shown)
 {
-    player->entry.status = why >= WHY_ATTEMPTS ? STATUS_GAVE_UP : STATUS_INVALIDATED;
-    player->entry.why = why;
+    player->entry.status = why >= DROP_ATTEMPTS ? STATUS_GAVE_UP : STATUS_INVALIDATED;
+    player->entry.drop_reason = why;
     player->entry.failure =
         (struct failure){shown ? FAILURE_CLIENT_ENDED : FAILURE_NONE, .shown = shown};
     player->entry.finished_ms = ctx.now;
@@ -401,8 +401,8 @@ static void errors(void)
     overloaded(titled());
     tell();
     story("A rate limit with no reset");
-    queued(refused(titled(), "rate_limit", 429, "API Error: Request rejected (429)"), CAUSE_RETRY,
-           2 * MINUTE_MS);
+    queued(refused(titled(), "rate_limit", 429, "API Error: Request rejected (429)"),
+           QUEUED_FOR_RETRY, 2 * MINUTE_MS);
     tell();
     story("A session that keeps stopping");
     overloaded(titled())->incident.times = 3;
@@ -430,7 +430,7 @@ static void errors(void)
         story(text_format(&arena, "A stop with no error: %s", quiet_stops[i]));
         meets(titled(), STEP_ERROR,
               (struct trouble){.type = quiet_stops[i], .remedy = REMEDY_RETRY});
-        queued(cast, CAUSE_RETRY, 2 * MINUTE_MS);
+        queued(cast, QUEUED_FOR_RETRY, 2 * MINUTE_MS);
         tell();
     }
     story("A turn that auto-review has ended");
@@ -550,7 +550,7 @@ static void deaths(void)
     killed(titled(), DEATH_PRESSURE_SHED)->incident.evidence = EVIDENCE_SUBAGENT;
     tell();
     story("Shed for the quota while it waits for a limit");
-    queued(dies(limited(titled(), LIMIT_FIVE_HOUR, HOUR_MS), DEATH_QUOTA_SHED), CAUSE_LIMIT,
+    queued(dies(limited(titled(), LIMIT_FIVE_HOUR, HOUR_MS), DEATH_QUOTA_SHED), QUEUED_FOR_LIMIT,
            HOUR_MS);
     tell();
     story("Closed while idle");
@@ -639,12 +639,12 @@ static void holds(void)
 
 static void give_ups(void)
 {
-    for (enum why why = WHY_ENDED; why_names[why]; why++) {
+    for (enum drop_reason why = DROP_ENDED; drop_reason_names[why]; why++) {
         bool launch =
-            why <= WHY_CWD_MISSING || why == WHY_RESURRECTION_CAP || why == WHY_CANNOT_LAUNCH;
-        if (why == WHY_OPERATOR_STOP)
+            why <= DROP_CWD_MISSING || why == DROP_RESURRECTION_CAP || why == DROP_CANNOT_LAUNCH;
+        if (why == DROP_OPERATOR_STOP)
             continue;
-        story(text_format(&arena, "Withdrawn: %s", why_names[why]));
+        story(text_format(&arena, "Withdrawn: %s", drop_reason_names[why]));
         launch ? killed(titled(), DEATH_OUT_OF_MEMORY) : overloaded(titled());
         later(HOUR_MS);
         withdrawn(cast, why, NULL);
@@ -656,7 +656,7 @@ static void give_ups(void)
     killed(plain("api"), DEATH_OUT_OF_MEMORY);
     later(HOUR_MS);
     for (size_t i = 0; i < cast_count; i++)
-        withdrawn(&cast[i], WHY_ATTEMPTS, "claude: command not found");
+        withdrawn(&cast[i], DROP_ATTEMPTS, "claude: command not found");
     tell_both_ways();
 }
 
@@ -718,7 +718,7 @@ static void groups(void)
         killed(titled(), DEATH_REBOOT);
     later(HOUR_MS);
     for (int i = 0; i < 2; i++)
-        withdrawn(&cast[i], WHY_ATTEMPTS, "it is not logged in");
+        withdrawn(&cast[i], DROP_ATTEMPTS, "it is not logged in");
     tell_both_ways();
     story("Two that are stuck");
     for (int i = 0; i < 2; i++)
@@ -801,7 +801,7 @@ static void own_words(void)
 START_TEST(every_kind_of_message_reads_as_in_the_golden_file)
 {
     /* No message is written for these. */
-    const int64_t unspoken = 1 << REASON_GOING_ON | 1 << REASON_MAYBE_SHUTDOWN;
+    const int64_t unspoken = 1 << MOVE_GOING_ON | 1 << MOVE_MAYBE_SHUTDOWN;
     struct error err;
     errors();
     prompts();
@@ -816,9 +816,9 @@ START_TEST(every_kind_of_message_reads_as_in_the_golden_file)
     db_close(blank);
     const char *written = strings_join(&arena, pages, "") + 1;
     ck_assert_msg(file_replace(WRITTEN, written, 0644, REBUILDABLE, &err), "%s", err.message);
-    for (enum reason reason = 0; reason < REASON_ANY; reason++)
+    for (enum move_reason reason = 0; reason < MOVE_ANY; reason++)
         ck_assert_msg((reasons_met | unspoken) >> reason & 1, "no story has the reason %s",
-                      reason_names[reason]);
+                      move_reason_names[reason]);
     ck_assert_msg(text_equal(written, file_read(&arena, GOLDEN, GOLDEN_BYTES_MAX, NULL, &err)),
                   "the wording has changed; see: diff " GOLDEN " " WRITTEN);
 }
@@ -840,7 +840,7 @@ static bool plant(int source)
     if (source < 2 * count) {
         overloaded(player);
         later(HOUR_MS);
-        withdrawn(player, WHY_ATTEMPTS, NULL)->entry.failure = failures[source - count];
+        withdrawn(player, DROP_ATTEMPTS, NULL)->entry.failure = failures[source - count];
         return true;
     }
     switch (source - 2 * count) {
