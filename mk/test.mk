@@ -5,6 +5,7 @@ LIVE_JOBS := $(or $(JOBS),1)
 TEST_JOBS := $(or $(JOBS),$(shell echo $$((3 * $$(nproc)))))
 JOBS ?= $(shell nproc)
 CLIENTS ?= build/clients
+INSTALL_NTFY = tests/live/install-conda ntfy 2.21.0
 
 CHECKED = build/san
 SANITIZE = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
@@ -36,7 +37,8 @@ test:
 test-live:
 	@mk/install-packages build demo test test-live $(if $(TAGS),,test-live-all)
 	@tests/live/install-clients '$(CLIENTS)'
-	-@$(if $(filter tests/live/ntfy%,$(LIVE)),tests/live/install-ntfy build/ntfy)
+	-@$(if $(filter tests/live/ntfy%,$(LIVE)),$(INSTALL_NTFY))
+	-@$(if $(filter %_firefox.bats,$(LIVE)),tests/live/install-conda geckodriver 0.37.1)
 	-@$(if $(filter %/web.bats,$(LIVE)),tests/live/unpack-servers build/servers)
 	@+$(BUILD_CHECKED) test-programs
 	@CLIENTS="$$(realpath '$(CLIENTS)')" JOBS=$(LIVE_JOBS) tests/support/run test-live $(LIVE)

@@ -80,3 +80,11 @@ CREATE INDEX subagents_by_session ON subagents (session_id);
 
 -- So that each transcript's tokens are counted from its start.
 UPDATE sessions SET transcript = json_remove(transcript, '$.memo.recalled');
+
+-- Work that was left open: see src/session/finish.h and src/runtime/todos.h.
+ALTER TABLE finishes ADD undone TEXT NOT NULL DEFAULT '{}';
+ALTER TABLE finishes ADD unfinished INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE offers ADD finished_ms INTEGER NOT NULL DEFAULT 0;
+UPDATE sessions SET transcript = json_set(json_remove(transcript, '$.open_todos'), '$.todos',
+    json_object('open', json_extract(transcript, '$.open_todos')))
+    WHERE json_extract(transcript, '$.open_todos');

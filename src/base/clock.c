@@ -109,7 +109,10 @@ char *clock_format_local(struct arena *arena, int64_t ms, int64_t now)
         strftime(text, sizeof text, "%a %H:%M", &then);
     else
         strftime(text, sizeof text, "%e %b %H:%M", &then);
-    return text_copy(arena, text + (*text == ' '));
+    const char *local = text + (*text == ' ');
+    return now && then.tm_gmtoff != today.tm_gmtoff
+               ? text_format(arena, "%s %s", local, then.tm_zone)
+               : text_copy(arena, local);
 }
 
 struct local_zone clock_zone(struct arena *arena, int64_t ms)

@@ -41,7 +41,10 @@ int64_t clock_parse_iso(const char *text);
 /* A span such as "90m", "12h" or "7d"; 0 if the text is none, or one of over max_ms. */
 int64_t clock_parse_span(const char *text, int64_t max_ms);
 
-/* Local time, as short as is clear from `now`: "08:33", "Tue 08:33", "4 Jul 08:33". */
+/*
+ * Local time, as short as is clear from `now`: "08:33", "Tue 08:33", "4 Jul 08:33". One from the
+ * other side of a change of the clocks names its zone: "01:30 CET".
+ */
 char *clock_format_local(struct arena *arena, int64_t ms, int64_t now);
 
 /* The machine's time zone at that instant. */

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <locale.h>
 #include <sqlite3.h>
 #include <stdarg.h>
@@ -95,6 +96,15 @@ static bool steers_display(wchar_t c)
     return iswcntrl((wint_t)c) || (c >= 0x202a && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
 }
 
+/* The length of the code for a colour or a move of the cursor that starts here; else 0. */
+static size_t terminal_code_length(const char *text)
+{
+    if (!text_starts(text, "\033["))
+        return 0;
+    size_t length = 2 + strspn(text + 2, "0123456789;:?");
+    return text[length] >= '@' && text[length] <= '~' ? length + 1 : 0;
+}
+
 static char *clean(struct arena *arena, const char *text, bool blank_controls)
 {
     if (!text)
@@ -107,6 +117,8 @@ static char *clean(struct arena *arena, const char *text, bool blank_controls)
         if (length > left || c > LAST_CODE_POINT) {
             sqlite3_str_appendall(out, REPLACEMENT);
             length = 1;
+        } else if (blank_controls && terminal_code_length(text)) {
+            length = terminal_code_length(text);
         } else if (blank_controls && steers_display(c)) {
             sqlite3_str_appendchar(out, 1, ' ');
         } else {
@@ -330,4 +342,14 @@ char *random_hex(struct arena *arena, size_t digits)
     for (size_t i = 0; i < digits; i++)
         text[i] = "0123456789abcdef"[(unsigned char)text[i] % 16];
     return text;
+}
+
+bool name_matches(const char *patterns, const char *name)
+{
+    char pattern[64];
+    for (int length; sscanf(patterns, "%63s%n", pattern, &length) == 1; patterns += length) {
+        if (fnmatch(pattern, name, 0) == 0)
+            return true;
+    }
+    return false;
 }

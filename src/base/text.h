@@ -39,7 +39,7 @@ bool text_to_int(const char *text, int64_t *value);
 /* A valid copy: each byte that is not UTF-8 becomes U+FFFD. */
 char *text_valid(struct arena *arena, const char *text);
 
-/* A valid copy that is safe on a terminal: controls and bidi overrides become spaces. */
+/* A valid copy that is safe on a terminal: colour codes go, and other controls become spaces. */
 char *text_one_line(struct arena *arena, const char *text);
 
 /* In a terminal's columns. A control, or a byte that is not UTF-8, takes one. */
@@ -88,3 +88,6 @@ const char *strings_lookup(struct strings variables, const char *name);
 
 /* An enum's names are a NULL-terminated array in its order. Returns the index, or -1. */
 int name_index(const char *const *names, const char *name);
+
+/* `patterns` are names or shell patterns, with spaces between them. */
+bool name_matches(const char *patterns, const char *name);

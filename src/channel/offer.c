@@ -4,6 +4,7 @@
 #include "host/gauge.h"
 #include "session/name.h"
 #include "session/reach.h"
+#include "words/finish.h"
 #include "words/question.h"
 
 enum { BUTTON_TOKEN_DIGITS = 32, PROMPT_PARTS_MAX = 24 };
@@ -17,6 +18,7 @@ static const struct field offer_fields[] = {
     FIELD(struct offer, names_others),
     FIELD(struct offer, incident_id),
     FIELD(struct offer, step),
+    FIELD(struct offer, finished_ms),
     FIELD(struct offer, prompt),
     RECORD_FIELD(struct offer, asking, &asking_shape),
     FIELD(struct offer, whole),
@@ -141,6 +143,8 @@ static struct buttons stop_buttons(const struct context *ctx, struct standings t
         add(ctx->arena, &buttons, VERB_WAKE, "Wake now");
     if (first->move.help == HELP_INTERRUPT)
         add(ctx->arena, &buttons, VERB_INTERRUPT, "Interrupt and carry on");
+    if (first->move.help == HELP_STOP_TURN)
+        add(ctx->arena, &buttons, VERB_STOP_TURN, "Interrupt");
     if (first->move.reason != MOVE_STOPPED && first->move.reason != MOVE_PROMPT)
         add(ctx->arena, &buttons, VERB_STOP, "Stop: leave it alone");
     return buttons;
@@ -156,9 +160,19 @@ static void add_looks(const struct context *ctx, struct buttons *buttons, const 
     if (!stop) {
         buttons_add_look(ctx->arena, buttons, session, VERB_LAST);
         buttons_add_look(ctx->arena, buttons, session, VERB_DIFF);
-    } else if (stop->move.help == HELP_VISIT || stop->move.help == HELP_INTERRUPT) {
+    } else if (stop->move.help == HELP_VISIT || stop->move.help == HELP_INTERRUPT ||
+               stop->move.help == HELP_STOP_TURN) {
         buttons_add_look(ctx->arena, buttons, session, VERB_SCREEN);
     }
+}
+
+/* The finish for which the session waits to be told to go on, or NULL. */
+static const struct finish *unfinished_work(const struct context *ctx, const char *session_id)
+{
+    const struct session *session = session_load(ctx->db, ctx->arena, session_id);
+    const struct finish *finish = finish_load(ctx->db, ctx->arena, session_id);
+    bool waits = session && finish && finish_awaits_owner(finish, session);
+    return waits && finish_can_be_continued(finish, session) ? finish : NULL;
 }
 
 void offer_open(const struct context *ctx, struct offer *offer, struct buttons buttons)
@@ -210,6 +224,12 @@ void offer_make(const struct context *ctx, const struct message *message, struct
                                       prompt_key(ctx->arena, offer.session_id, asking->id));
     }
     struct buttons buttons = asking ? prompt_buttons(ctx->arena, asking) : stop_buttons(ctx, told);
+    const struct finish *finish = told.count ? NULL : unfinished_work(ctx, session_id);
+    if (finish && !ctx->config.remote_dry_run) {
+        offer.finished_ms = finish->work.ended_ms;
+        LIST_ADD(ctx->arena, &buttons,
+                 (struct button){.verb = VERB_SAY, .label = "Continue", .words = CONTINUE_LINE});
+    }
     if (offer.session_id && !offer.names_others)
         add_looks(ctx, &buttons, offer.session_id, told.items);
     offer_open(ctx, &offer, buttons);
@@ -277,6 +297,10 @@ bool offer_stands(const struct context *ctx, const struct offer *offer)
     if (offer->prompt) {
         const struct session *session = session_load(ctx->db, ctx->arena, offer->session_id);
         return session && session_asking(session) && text_equal(session->asking.id, offer->prompt);
+    }
+    if (offer->finished_ms) {
+        const struct finish *finish = unfinished_work(ctx, offer->session_id);
+        return finish && finish->work.ended_ms == offer->finished_ms;
     }
     if (db_int(ctx->db,
                SQL("SELECT 1 FROM buttons WHERE offer_id = ? AND verb = 'restore'", offer->id)))

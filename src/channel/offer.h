@@ -41,6 +41,7 @@ struct offer {
     const char *place;         /* instead, where a reply starts a new session */
     bool names_others;         /* so a reply may not be meant for that session */
     int64_t incident_id, step; /* the stop that its buttons are for, if it tells of one */
+    int64_t finished_ms;       /* or else the end of the unfinished work that they are for */
     const char *prompt;        /* the id of the prompt that it shows, if any */
     struct asking asking;
     bool whole; /* it shows all that a yes would allow */

@@ -14,6 +14,7 @@
 #include "view/summary.h"
 #include "view/view.h"
 #include "words/advice.h"
+#include "words/finish.h"
 #include "words/incident.h"
 #include "words/question.h"
 
@@ -235,7 +236,7 @@ static void print_session(const struct context *ctx, struct session *session)
         LISTING_ROW(
             arena, &listing, {"cannot", TINT_DIM},
             PLAIN(text_format(arena, "%s: %s; %s", shortfall_acts(arena, it), it->why, it->hint)));
-    const struct work *work = &session->transcript.work;
+    const struct work *work = worker_work(session);
     if (work->ended_ms || work->last_reply)
         LISTING_ROW(arena, &listing, {"work", TINT_DIM}, PLAIN(worker_words(ctx, session)));
     if (work->last_reply)
@@ -251,6 +252,9 @@ static void print_session(const struct context *ctx, struct session *session)
                   listing);
     enum help help = outlook.standing ? outlook.standing->move.help : HELP_NONE;
     struct advice advice = help ? move_advice(ctx, outlook.standing) : (struct advice){0};
+    const struct finish *finish = finish_load(ctx->db, arena, session->id);
+    if (!help && session->alive && finish && finish_awaits_owner(finish, session))
+        advice = finish_advice(ctx, session, finish);
     if (asking && !asking->obstacle)
         advice = answer_advice(ctx, session, asking);
     if (advice.command && help != HELP_RESUME_BY_HAND && !advice.is_why)
@@ -314,7 +318,7 @@ static struct listing incident_listing(const struct context *ctx, struct standin
     LIST_EACH (it, incidents) {
         const struct incident *incident = &it->incident;
         LISTING_ROW(arena, &listing,
-                    PLAIN(clock_format_local(arena, incident->stopped_ms, ctx->now)),
+                    PLAIN(clock_format_local(arena, incident_cause_ms(incident), ctx->now)),
                     {text_format(arena, "%s %s", session_name(ctx, it->session),
                                  incident_words(ctx, incident, ONE)),
                      TINT_BOLD});
@@ -332,7 +336,7 @@ static struct listing work_listing(const struct context *ctx, struct sessions wo
     struct arena *arena = ctx->arena;
     struct listing listing = {0};
     LIST_EACH (session, workers) {
-        const char *said = reply_quote(ctx, &session->transcript.work, REPLY_BYTES);
+        const char *said = reply_quote(ctx, worker_work(session), REPLY_BYTES);
         LISTING_ROW(
             arena, &listing, PLAIN(clock_format_local(arena, worker_ms(session), ctx->now)),
             {text_format(arena, "%s %s", session_name(ctx, session), worker_words(ctx, session)),

@@ -211,6 +211,13 @@ static bool is_scheduled_again(const struct following *it)
            (it->incident.evidence & ~(int64_t)EVIDENCE_RECENT_MESSAGE) == EVIDENCE_SCHEDULE;
 }
 
+/* The replies of a runaway are no sign that it has been cured. */
+static bool is_interrupted_runaway(const struct following *it)
+{
+    return it->incident.step_kind == STEP_WAIT && it->seen->turn == TURN_INTERRUPTED &&
+           wait_of(&it->incident.troubles[STEP_WAIT]) == WAIT_RUNAWAY;
+}
+
 static bool has_recovered(const struct following *it)
 {
     const struct incident *incident = &it->incident;
@@ -219,7 +226,7 @@ static bool has_recovered(const struct following *it)
         if (trouble_stands(&incident->troubles[kind]))
             return false;
     }
-    if (incident->step_kind == STEP_ACT)
+    if (incident->step_kind == STEP_ACT || is_interrupted_runaway(it))
         return false;
     bool only_waited = incident->step_kind == STEP_WAIT && (!incident->death || has_answered(it)) &&
                        wait_has_passed(it);
@@ -382,6 +389,9 @@ static void add_troubles(struct following *it)
                  (kind != STEP_ERROR || it->seen->turn == TURN_MUTE))
             notice_renew(it->ctx, it->arena, incident, it->session, kind);
     }
+    if (text_equal(incident->troubles[STEP_WAIT].key, it->shown[STEP_WAIT].key) &&
+        is_open(incident))
+        incident->troubles[STEP_WAIT].runaway = it->shown[STEP_WAIT].runaway;
     /* The same prompt may have become one that rouse can answer, or cannot. */
     if (incident_asking(incident) && text_equal(incident->asking.id, it->session->asking.id))
         incident->asking = it->session->asking;

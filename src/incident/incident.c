@@ -53,6 +53,8 @@ const char *const move_reason_names[] = {
     [MOVE_ANY] = "any",
     [MOVE_FAILED] = "failed",
     [MOVE_CANNOT] = "cannot",
+    [MOVE_RUNAWAY] = "runaway",
+    [MOVE_INTERRUPTING] = "interrupting",
     NULL,
 };
 
@@ -185,6 +187,14 @@ const struct asking *incident_asked(const struct incident *incident)
     bool waited = incident_trouble(incident) == &incident->troubles[STEP_WAIT];
     return incident->asking.id && (waited || incident_lost_question(incident)) ? &incident->asking
                                                                                : NULL;
+}
+
+int64_t incident_cause_ms(const struct incident *incident)
+{
+    const struct trouble *trouble = incident_trouble(incident);
+    bool names_earlier_step = trouble && trouble->since_ms && trouble->since_ms < incident->step_ms;
+    return later_of(incident->stopped_ms,
+                    names_earlier_step ? trouble->since_ms : incident->step_ms);
 }
 
 int64_t incident_down_ms(const struct incident *incident, int64_t now)

@@ -65,7 +65,9 @@ enum move_reason {
 
     MOVE_ANY, /* what format 2 told aloud, for a reason that it did not record */
     MOVE_FAILED,
-    MOVE_CANNOT /* a gap stands in the way of what is queued */
+    MOVE_CANNOT, /* a gap stands in the way of what is queued */
+    MOVE_RUNAWAY,
+    MOVE_INTERRUPTING /* rouse's move */
 };
 extern const char *const move_reason_names[];
 
@@ -156,6 +158,9 @@ bool incident_lost_question(const struct incident *incident);
 
 /* The prompt that its words are about, open or not; NULL if they are about something else. */
 const struct asking *incident_asked(const struct incident *incident);
+
+/* When what its words name happened. That is after stopped_ms if it has stopped again since. */
+int64_t incident_cause_ms(const struct incident *incident);
 
 /* How long the work has stood still in it; 0 if no work was under way. */
 int64_t incident_down_ms(const struct incident *incident, int64_t now);

@@ -11,6 +11,9 @@
 #define LOOP_PATIENCE_MS (5 * MINUTE_MS)
 #define LONG_WAIT_MS (6 * HOUR_MS)
 
+/* A runaway that rouse has not managed to interrupt in this time is the owner's move. */
+#define INTERRUPT_PATIENCE_MS (2 * MINUTE_MS)
+
 const char *const hand_names[] = {"", "client", "rouse", "owner", NULL};
 
 static struct move clients(enum move_reason reason, int64_t until_ms)
@@ -201,11 +204,38 @@ static int64_t looping_until(const struct standing *it)
                : 0;
 }
 
+/* A subagent that works between the session's turns has no turn whose end would stop it. */
+static bool interrupt_would_help(const struct standing *it)
+{
+    const struct session *session = it->session;
+    const struct trouble *wait = &it->incident.troubles[STEP_WAIT];
+    bool has_turn = !wait->runaway.in_subagent || session->transcript.turn == TURN_WORKING;
+    return is_running_away(wait) && has_turn && !session->job &&
+           !session->reach.live.interrupt.kind;
+}
+
+bool is_runaway_to_interrupt(const struct standing *it, const struct config *config)
+{
+    bool is_allowed = config->resume_queue.interrupt_stuck && queue_is_armed(config) &&
+                      !it->control.paused_ms && !session_is_stopped_by_owner(it->session);
+    return is_allowed && interrupt_would_help(it);
+}
+
+static struct move runaway_move(const struct standing *it, const struct config *config, int64_t now)
+{
+    int64_t found_ms = it->incident.troubles[STEP_WAIT].runaway.found_ms;
+    if (is_runaway_to_interrupt(it, config) && now - found_ms < INTERRUPT_PATIENCE_MS)
+        return rouses(MOVE_INTERRUPTING, 0);
+    return owners(MOVE_RUNAWAY, interrupt_would_help(it) ? HELP_STOP_TURN : HELP_VISIT);
+}
+
 static struct move wait_move(const struct standing *it, const struct config *config, int64_t now)
 {
     const struct trouble *trouble = &it->incident.troubles[STEP_WAIT];
     enum wait wait = wait_of(trouble);
     int64_t too_long_ms = awake_for(it->naps, trouble->since_ms, config->notices.stuck_ms);
+    if (wait == WAIT_RUNAWAY)
+        return runaway_move(it, config, now);
     if (wait == WAIT_RETRY)
         return now < too_long_ms ? clients(MOVE_CLIENT_RETRIES, too_long_ms)
                                  : owners(MOVE_STUCK, HELP_VISIT);

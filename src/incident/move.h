@@ -21,6 +21,7 @@ enum help {
     HELP_DRAIN,
     HELP_WAKE,
     HELP_INTERRUPT,
+    HELP_STOP_TURN,
     HELP_MEND_AND_WAKE,
     HELP_REQUEUE,
     HELP_GOAL,
@@ -70,6 +71,9 @@ struct gap standing_gap(const struct standing *it);
 
 /* The same for any entry. */
 struct gap entry_gap(const struct context *ctx, const struct entry *entry);
+
+/* Pure: whether interruptStuck has rouse end the turn of a runaway. */
+bool is_runaway_to_interrupt(const struct standing *it, const struct config *config);
 
 /* When rouse has promised a wake; 0 if it has not, or that waits for a gate. */
 int64_t promised_ms(const struct standing *standing, const struct config *config);

@@ -11,6 +11,7 @@ static const struct field trouble_fields[] = {
     FIELD(struct trouble, since_ms),
     FIELD(struct trouble, resets_ms),
     FIELD(struct trouble, notice_id),
+    RECORD_FIELD(struct trouble, runaway, &runaway_shape),
     FIELD(struct trouble, queued),
     FIELD(struct trouble, overruled),
     FIELD(struct trouble, over),

@@ -1,7 +1,7 @@
 /* An error, a stalled goal or a wait, as the session last showed it. */
 #pragma once
 
-#include "runtime/transcript.h"
+#include "session/session.h"
 
 /* Two of the types of a wait: see incident/wait.h. */
 #define PROMPT_OPEN "prompt-open"
@@ -16,8 +16,9 @@ struct trouble {
     enum remedy remedy; /* of a goal: that of the error which stalled it */
     int64_t since_ms, resets_ms;
     int64_t notice_id;
-    bool queued;    /* the queue has had its say on it */
-    bool overruled; /* the owner cancelled the client's wait, and then asked for a wake */
+    struct runaway runaway; /* of a wait of that type */
+    bool queued;            /* the queue has had its say on it */
+    bool overruled;         /* the owner cancelled the client's wait, and then asked for a wake */
     bool over;
 };
 extern const struct shape trouble_shape;

@@ -41,10 +41,12 @@ struct entry *unstick_order(const struct context *ctx, struct arena *arena,
 bool unstick_is_due(const struct context *ctx, const struct session *session,
                     const struct incident *incident)
 {
-    return ctx->config.resume_queue.interrupt_stuck && queue_is_armed(&ctx->config) &&
-           session->state == SESSION_STUCK && !session->job && !incident->ended_ms &&
-           trouble_stands(&incident->troubles[STEP_WAIT]) &&
-           !session_is_stopped_by_owner(session) &&
+    const struct trouble *wait = &incident->troubles[STEP_WAIT];
+    bool is_allowed = ctx->config.resume_queue.interrupt_stuck && queue_is_armed(&ctx->config) &&
+                      !session->job && !session_is_stopped_by_owner(session);
+    bool is_stuck = session->state == SESSION_STUCK && !incident->ended_ms &&
+                    trouble_stands(wait) && wait_is_stuck(wait_of(wait));
+    return is_allowed && is_stuck &&
            !db_int(ctx->db, SQL("SELECT 1 FROM entries WHERE session_id = ? AND incident_id = ? AND"
                                 " json_extract(unstick, '$.ordered')",
                                 session->id, incident->id));

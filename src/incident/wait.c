@@ -7,6 +7,7 @@ const char *const wait_names[] = {
     [WAIT_PROMPT] = PROMPT_OPEN,
     [WAIT_ORDERED] = "turn-open",
     [WAIT_RETRY] = "request-retrying",
+    [WAIT_RUNAWAY] = "runaway",
     [WAIT_SILENT_TURN] = TURN_SILENT,
     [WAIT_TOOL] = "tool-stuck",
     [WAIT_AGENT] = "agent-stuck",
@@ -26,10 +27,18 @@ bool wait_is_stuck(enum wait wait)
     return wait >= WAIT_SILENT_TURN;
 }
 
+bool is_running_away(const struct trouble *trouble)
+{
+    return trouble_stands(trouble) && wait_of(trouble) == WAIT_RUNAWAY &&
+           trouble->runaway.stage != RUNAWAY_INTERRUPTED;
+}
+
 bool is_stuck_between_turns(const struct session *session, const struct incident *incident)
 {
-    return session->state == SESSION_STUCK && session->transcript.turn == TURN_IDLE && incident &&
-           wait_of(&incident->troubles[STEP_WAIT]) != WAIT_HOOK;
+    if (!incident || session->state != SESSION_STUCK || session->transcript.turn != TURN_IDLE)
+        return false;
+    enum wait wait = wait_of(&incident->troubles[STEP_WAIT]);
+    return wait != WAIT_HOOK && wait != WAIT_RUNAWAY;
 }
 
 enum wait awaited_work(const struct observation *seen)
@@ -98,6 +107,15 @@ static struct trouble stuck_work(struct arena *arena, const struct observation *
                                                        : session->activity.quiet_program);
 }
 
+/* Each stage is news. */
+static struct trouble runaway_trouble(struct arena *arena, const struct runaway *runaway)
+{
+    struct trouble trouble = trouble_of(arena, WAIT_RUNAWAY, runaway->streak.since_ms, NULL);
+    trouble.key = text_format(arena, "%s/%d", trouble.key, runaway->stage);
+    trouble.runaway = *runaway;
+    return trouble;
+}
+
 struct trouble wait_trouble(struct arena *arena, const struct observation *seen,
                             const struct notices_config *config, int64_t now)
 {
@@ -114,6 +132,9 @@ struct trouble wait_trouble(struct arena *arena, const struct observation *seen,
                    text_equal(seen->session.unattended_prompt, prompt.key);
         return due ? prompt : (struct trouble){0};
     }
+    const struct runaway *runaway = &seen->session.activity.runaway;
+    if (runaway->streak.times && !turn_is_silent(seen, config, now))
+        return runaway_trouble(arena, runaway);
     if (awaited_work(seen))
         return stuck_work(arena, seen, awaited_work(seen), config, now);
     if (!turn_is_silent(seen, config, now))

@@ -1,4 +1,4 @@
-/* The stops that leave no error line: what a live session is waiting for, and for too long. */
+/* The stops that leave no error line: a live session waits for too long, or goes in circles. */
 #pragma once
 
 #include "incident/incident.h"
@@ -10,6 +10,7 @@ enum wait {
     WAIT_PROMPT,
     WAIT_ORDERED, /* no wait: the owner has ordered an open turn interrupted */
     WAIT_RETRY,   /* the client keeps trying a request again */
+    WAIT_RUNAWAY,
     WAIT_SILENT_TURN,
     /* Work that it depends on has shown no output and no CPU use. */
     WAIT_TOOL,
@@ -25,6 +26,9 @@ enum wait wait_of(const struct trouble *trouble);
 
 /* Whether nothing suggests that such a wait will ever end. A prompt is for the owner to end. */
 bool wait_is_stuck(enum wait wait);
+
+/* Whether it is a runaway that stands, and has not been interrupted. */
+bool is_running_away(const struct trouble *trouble);
 
 /* Whether the session is stuck on background work with no turn open, and so can take a line. */
 bool is_stuck_between_turns(const struct session *session, const struct incident *incident);

@@ -83,7 +83,7 @@ static void add_finished(const struct context *ctx, struct letter *letter,
         LIST_ADD(ctx->arena, &letter->finished, *news);
         LIST_ADD(ctx->arena, &letter->covers,
                  text_format(ctx->arena, "%lld", (long long)news->finish.seq));
-        letter->message.loud |= news->finish.asks;
+        letter->message.loud |= finish_needs_owner(&news->finish);
         letter->unheard |= news->finish.hushed_ms != 0;
         letter->message.kind = MESSAGE_URGENT;
     }
@@ -186,6 +186,24 @@ static struct news_list post_prompts(const struct context *ctx, struct news_list
     return rest;
 }
 
+/* So has unfinished work, for the sake of its button. Returns the other finishes. */
+static struct finish_news_list post_unfinished(const struct context *ctx,
+                                               struct finish_news_list all)
+{
+    struct finish_news_list rest = {0};
+    LIST_EACH (news, all) {
+        if (!news->due || !finish_can_be_continued(&news->finish, news->session) ||
+            !topic_takes_orders(config_topic(&ctx->config, news->topic))) {
+            LIST_ADD(ctx->arena, &rest, *news);
+            continue;
+        }
+        struct letter letter = letter_to(ctx, news->topic);
+        add_finished(ctx, &letter, (struct finish_news_list){news, 1});
+        post(ctx, &letter, (struct news_list){0}, false);
+    }
+    return rest;
+}
+
 /* The lifeline */
 
 static bool awaits_index(const struct news *news)
@@ -277,7 +295,7 @@ void compose_messages(const struct context *ctx)
 {
     db_begin(ctx->db);
     struct news_list all = post_prompts(ctx, news_find(ctx));
-    struct finish_news_list finished = finish_news_find(ctx);
+    struct finish_news_list finished = post_unfinished(ctx, finish_news_find(ctx));
     struct strings topics = topics_due(ctx->arena, all, finished);
     struct letter lifeline = letter_to(ctx, LIFELINE);
     int64_t room = ctx->config.reap_notify.max_immediate_per_flush;

@@ -36,14 +36,14 @@ static bool is_gathering(const struct finish_news *news, struct finish_news_list
 
 static bool waits_its_turn(const struct finish *finish, int64_t now)
 {
-    return finish->times && !finish->asks &&
+    return finish->times && !finish_needs_owner(finish) &&
            is_within(doubling_wait_ms(AGAIN_WAIT_MS, finish->times), finish->told_ms, now);
 }
 
-/* The question of a short turn is left to them for as long as a prompt is. */
+/* The end of a short turn is left to them for as long as a prompt is. */
 static bool owner_may_be_chatting(const struct context *ctx, const struct finish *finish)
 {
-    return finish->asks && work_is_slight(&finish->work, &ctx->config) &&
+    return finish_needs_owner(finish) && work_is_slight(&finish->work, &ctx->config) &&
            is_within(ctx->config.notices.prompt_wait_ms, finish->noted_ms, ctx->now);
 }
 
@@ -59,11 +59,11 @@ struct finish_news_list finish_news_find(const struct context *ctx)
         /* Its topic is unknown while the config leaves it out. */
         if (!session || (!session->personality && ctx->now - finish->noted_ms < DAY_MS))
             continue;
-        bool only_asks =
-            finish->hushed_ms || (finish->asks && work_is_slight(&finish->work, &ctx->config));
+        bool only_asks = finish->hushed_ms || (finish_needs_owner(finish) &&
+                                               work_is_slight(&finish->work, &ctx->config));
         bool moot = !session->personality || !ctx->config.notices.enabled ||
                     finish_was_seen(finish, session) ||
-                    (only_asks && !finish_awaits_answer(finish, session));
+                    (only_asks && !finish_awaits_owner(finish, session));
         if (!moot && owner_may_be_chatting(ctx, finish))
             continue;
         if (!moot && finish->hushed_ms && !hush_is_over(&hush, finish->hushed_ms))
@@ -86,7 +86,7 @@ struct finish_news_list finish_news_find(const struct context *ctx)
 void finish_news_record(const struct context *ctx, struct finish_news *news,
                         const struct message *message)
 {
-    news->finish.untold = message && news->finish.asks && !message->loud;
+    news->finish.untold = message && finish_needs_owner(&news->finish) && !message->loud;
     news->finish.hushed_ms = hushed_since(news->finish.hushed_ms, news->finish.untold, ctx->now);
     if (message) {
         news->finish.told_ms = ctx->now;

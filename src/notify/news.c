@@ -92,6 +92,7 @@ static bool is_reminder_due(const struct standing *it, int64_t now)
     enum move_reason reason = it->move.reason;
     bool lasting = reason == MOVE_ERROR || reason == MOVE_GOAL || reason == MOVE_PROMPT ||
                    reason == MOVE_SILENT_TURN || reason == MOVE_STUCK ||
+                   is_running_away(&it->incident.troubles[STEP_WAIT]) ||
                    (reason == MOVE_CANNOT && it->entry->due_ms <= now) ||
                    (reason == MOVE_GAVE_UP && it->entry->drop_reason == DROP_NEEDS_OWNER);
     return lasting && it->session->alive &&
@@ -104,7 +105,7 @@ static enum urgency judge_open(const struct standing *it)
     const struct move *move = &it->move;
     bool new_step = told->step != it->incident.step;
     if (move->reason == MOVE_OUT_OF_CONFIG || move->reason == MOVE_MAYBE_SHUTDOWN ||
-        move->reason == MOVE_GOING_ON)
+        move->reason == MOVE_GOING_ON || move->reason == MOVE_INTERRUPTING)
         return NEWS_NONE;
     if (move->whose != HAND_OWNER)
         return new_step       ? (move->aloud ? NEWS_ALOUD : NEWS_NOW)

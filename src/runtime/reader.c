@@ -102,12 +102,22 @@ int64_t reader_stamp(struct reader *reader, const struct outline *line)
 /* A queued prompt, or a goal's next turn, is sent as soon as the turn before has ended. */
 #define FOLLOW_ON_MS (5 * SECOND_MS)
 
+void reader_new_work(struct reader *reader, bool woken)
+{
+    struct transcript *transcript = reader->transcript;
+    if (transcript_answered_work(transcript) == &transcript->work) {
+        transcript->earlier_work = transcript->work;
+        reader->earlier_reply_is_raw = reader->reply_is_raw;
+    }
+    transcript->work = (struct work){.began_ms = transcript->line_ms, .woken = woken};
+}
+
 void reader_begin_work(struct reader *reader)
 {
     struct transcript *transcript = reader->transcript;
     struct work *work = &transcript->work;
     if (!work->ended_ms || transcript->line_ms - work->ended_ms > FOLLOW_ON_MS)
-        *work = (struct work){.began_ms = transcript->line_ms};
+        reader_new_work(reader, false);
     work->ended_ms = 0;
 }
 
@@ -135,6 +145,7 @@ void reader_say(struct reader *reader, struct json_span text)
         return;
     reader->transcript->work.last_reply = text_slice(reader->arena, text.start, text.length);
     reader->reply_is_raw = true;
+    repeats_say(&reader->transcript->repeats, text);
     reader->transcript->read_state.said_call = span_ends_on_call(text);
 }
 
@@ -200,6 +211,7 @@ void reader_finish(struct reader *reader)
     struct read_state *state = &reader->transcript->read_state;
     enum stop stop;
     bool stopped = find_stop(reader->transcript, &stop);
+    repeats_end_turn(&reader->transcript->repeats, reader->transcript->line_ms);
     if (stopped && stop_is_models_slip(stop)) {
         leave_unanswered(reader, stop);
         return;
@@ -214,13 +226,22 @@ void reader_finish(struct reader *reader)
     reader->transcript->work.ended_ms = reader->transcript->line_ms;
 }
 
+static void parse_reply(struct arena *arena, struct work *work)
+{
+    if (work->last_reply)
+        work->last_reply = reply_end(arena, json_text(arena, json_of(arena, work->last_reply)));
+}
+
 void reader_close(struct reader *reader)
 {
-    struct arena *arena = reader->arena;
-    struct work *work = &reader->transcript->work;
-    if (reader->reply_is_raw && work->last_reply)
-        work->last_reply = reply_end(arena, json_text(arena, json_of(arena, work->last_reply)));
-    reader->reply_is_raw = false;
+    struct transcript *transcript = reader->transcript;
+    if (transcript_answered_work(transcript) != &transcript->earlier_work)
+        transcript->earlier_work = (struct work){0};
+    if (reader->reply_is_raw)
+        parse_reply(reader->arena, &transcript->work);
+    if (reader->earlier_reply_is_raw)
+        parse_reply(reader->arena, &transcript->earlier_work);
+    reader->reply_is_raw = reader->earlier_reply_is_raw = false;
 }
 
 void reader_prompt(struct reader *reader, const char *token, bool typed)
@@ -242,14 +263,18 @@ void reader_prompt(struct reader *reader, const char *token, bool typed)
         enum stop stop = stop_of(transcript->refusal.error_type);
         bool was_halted = stop == STOP_UNCHECKED || stop == STOP_GOAL_PAUSED;
         state->halts = was_halted ? transcript->refusal.retries + 1 : 0;
-        transcript->work = (struct work){.began_ms = transcript->line_ms, .woken = true};
+        reader_new_work(reader, true);
         transcript->token = token;
         transcript->token_answered = false;
     }
     if (text_equal(token, transcript->queued_token))
         transcript->queued_token = NULL;
-    if (typed || token)
+    if (typed || token) {
         transcript->background_ms = 0;
+        repeats_forget(&transcript->repeats);
+    } else {
+        repeats_next_turn(&transcript->repeats, transcript->line_ms);
+    }
     if (typed && !token) {
         transcript->prompt_ms = transcript->line_ms;
         state->halts = 0;
@@ -327,6 +352,8 @@ void reader_end_turn(struct reader *reader, enum turn turn)
     reader_confirm(reader);
     reader_tools(reader, -reader->transcript->read_state.open_tools);
     reader->transcript->turn = turn;
+    if (turn == TURN_INTERRUPTED)
+        repeats_forget(&reader->transcript->repeats);
 }
 
 static void meet(struct reader *reader, const struct refusal *refusal)
@@ -345,15 +372,6 @@ static void meet(struct reader *reader, const struct refusal *refusal)
 void reader_refuse(struct reader *reader, const char *id, struct refusal refusal)
 {
     stop_turn(reader, id, refusal);
+    repeats_forget(&reader->transcript->repeats);
     meet(reader, &reader->transcript->refusal);
-}
-
-int64_t todos_open(struct json list)
-{
-    int64_t open = 0;
-    JSON_EACH (todo, list) {
-        struct json status = json_get(todo, "status");
-        open += json_is(status, "pending") || json_is(status, "in_progress");
-    }
-    return open;
 }

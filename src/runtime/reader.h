@@ -14,6 +14,7 @@ struct reader {
     struct refusals met;
     int64_t met_reply_ms; /* reply_ms when the last of them was met */
     bool reply_is_raw;    /* work.last_reply is still the JSON that it came in */
+    bool earlier_reply_is_raw;
 };
 
 struct format {
@@ -46,8 +47,9 @@ const char *client_error(struct arena *arena, struct json value);
 /* Sets a name if the span is a string that is not empty. */
 void reader_name(struct reader *reader, const char **name, struct json_span text);
 
-/* Sets the cwd unless it is known. */
 void reader_version(struct reader *reader, struct json_span text);
+
+/* Sets the cwd unless it is known. */
 void reader_cwd(struct reader *reader, struct json_span path);
 
 /* The last token in a prompt's text, or NULL. */
@@ -55,6 +57,9 @@ const char *reader_token(struct reader *reader, struct json_span text);
 
 /* Notes the time of a line of the conversation, and returns it. */
 int64_t reader_stamp(struct reader *reader, const struct outline *line);
+
+/* A new piece of work begins at the latest line. */
+void reader_new_work(struct reader *reader, bool woken);
 
 /* A turn is asked for. Unless it follows straight on the last reply, it is a new piece of work. */
 void reader_begin_work(struct reader *reader);
@@ -101,6 +106,3 @@ void reader_end_turn(struct reader *reader, enum turn turn);
 
 /* Ends the turn with it. Its key is made from `id`, which may be NULL, unless it has one. */
 void reader_refuse(struct reader *reader, const char *id, struct refusal refusal);
-
-/* How many entries of a todo list are not done. */
-int64_t todos_open(struct json list);

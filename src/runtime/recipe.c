@@ -7,11 +7,10 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { FLAG_SHOWN_MAX = 60, PATTERN_BYTES_MAX = 64, NAME_BYTES_MAX = 100, NAMES_MAX = 1000 };
+enum { FLAG_SHOWN_MAX = 60, NAME_BYTES_MAX = 100, NAMES_MAX = 1000 };
 
 static const struct field fields[] = {
     FIELD(struct recipe, recorded),
@@ -293,14 +292,4 @@ void recipe_scrub(struct arena *arena, enum runtime_id runtime, struct recipe *r
             return;
         }
     }
-}
-
-bool name_matches(const char *patterns, const char *name)
-{
-    char pattern[PATTERN_BYTES_MAX];
-    for (int length; sscanf(patterns, "%63s%n", pattern, &length) == 1; patterns += length) {
-        if (fnmatch(pattern, name, 0) == 0)
-            return true;
-    }
-    return false;
 }

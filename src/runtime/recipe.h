@@ -95,8 +95,5 @@ void recipe_take_variables(struct arena *arena, struct recipe *recipe,
 /* Takes out of a recipe that an earlier release stored all that would not be stored today. */
 void recipe_scrub(struct arena *arena, enum runtime_id runtime, struct recipe *recipe);
 
-/* `patterns` are names or shell patterns, with spaces between them. */
-bool name_matches(const char *patterns, const char *name);
-
 /* The fate of what every client shares, such as PATH, the locale and proxies. */
 enum variable_fate variable_common_fate(const char *name);

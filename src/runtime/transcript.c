@@ -62,10 +62,8 @@ static const struct field title_fields[] = {FIELD(struct title, text), FIELD(str
 const struct shape title_shape = SHAPE(struct title, title_fields);
 
 static const struct field work_fields[] = {
-    FIELD(struct work, began_ms),
-    FIELD(struct work, ended_ms),
-    FIELD(struct work, woken),
-    FIELD(struct work, last_reply),
+    FIELD(struct work, began_ms),  FIELD(struct work, ended_ms),   FIELD(struct work, woken),
+    FIELD(struct work, announces), FIELD(struct work, last_reply),
 };
 const struct shape work_shape = SHAPE(struct work, work_fields);
 
@@ -148,6 +146,7 @@ static const struct field read_state_fields[] = {
     FIELD(struct read_state, retried_ms),
     FIELD(struct read_state, recalled),
     FIELD(struct read_state, cron_calls),
+    FIELD(struct read_state, open_items),
     FIELD(struct read_state, unmarked),
     FIELD(struct read_state, said_call),
     FIELD(struct read_state, halts),
@@ -175,6 +174,7 @@ static const struct field transcript_fields[] = {
     RECORD_FIELD(struct transcript, title, &title_shape),
     FIELD(struct transcript, branch),
     RECORD_FIELD(struct transcript, work, &work_shape),
+    RECORD_FIELD(struct transcript, earlier_work, &work_shape),
     FIELD(struct transcript, subagent),
     FIELD(struct transcript, parent_id),
     RECORD_FIELD(struct transcript, tokens, &tokens_shape),
@@ -202,7 +202,8 @@ static const struct field transcript_fields[] = {
     FIELD(struct transcript, background_ms),
     FIELD(struct transcript, subagents),
     FIELD(struct transcript, queued_inputs),
-    FIELD(struct transcript, open_todos),
+    RECORD_FIELD(struct transcript, todos, &todos_shape),
+    RECORD_FIELD(struct transcript, repeats, &repeats_shape),
     FIELD(struct transcript, wakeup_ms),
     FIELD(struct transcript, wakeup_lost),
     FIELD(struct transcript, tasks),
@@ -242,4 +243,12 @@ bool transcript_may_have_finished(const struct transcript *transcript)
 bool transcript_is_parked(const struct transcript *transcript)
 {
     return stop_of(transcript->refusal.error_type) == STOP_PARKED;
+}
+
+const struct work *transcript_answered_work(const struct transcript *transcript)
+{
+    if (!transcript->reply_ms)
+        return NULL;
+    return transcript->reply_ms >= transcript->work.began_ms ? &transcript->work
+                                                             : &transcript->earlier_work;
 }

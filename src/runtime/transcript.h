@@ -6,6 +6,8 @@
 
 #include "base/record.h"
 #include "config/runtime_id.h"
+#include "runtime/repeats.h"
+#include "runtime/todos.h"
 
 enum turn { TURN_IDLE, TURN_WORKING, TURN_INTERRUPTED, TURN_MUTE };
 extern const char *const turn_names[];
@@ -86,6 +88,7 @@ struct work {
     int64_t began_ms;       /* 0 if that lies before what was read */
     int64_t ended_ms;       /* 0 unless the model has finished it */
     bool woken;             /* rouse began it */
+    bool announces;         /* its latest words are marked as a remark on the way, not an answer */
     const char *last_reply; /* the end of the model's latest text in it: see reply_end */
 };
 extern const struct shape work_shape;
@@ -144,6 +147,7 @@ struct read_state {
 
     bool recalled;             /* the part before the tail has been searched for tasks */
     struct strings cron_calls; /* CALL=EXPRESSION, for those that have no result yet */
+    struct strings open_items; /* see runtime/claude/todos.c */
 
     const char *response_id;      /* Claude: the latest that has been counted */
     struct tokens earlier_tokens; /* those before it; for Codex, those of a thread that it forked */
@@ -192,9 +196,10 @@ struct transcript {
 
     enum turn turn;
     struct work work;
-    struct refusal refusal; /* the latest, until a real reply follows; a new prompt leaves it */
-    int64_t line_ms;        /* the latest line of the conversation itself */
-    int64_t prompt_ms;      /* the latest that a person typed; rouse's own do not count */
+    struct work earlier_work; /* the one before, while the model has not answered in this */
+    struct refusal refusal;   /* the latest, until a real reply follows; a new prompt leaves it */
+    int64_t line_ms;          /* the latest line of the conversation itself */
+    int64_t prompt_ms;        /* the latest that a person typed; rouse's own do not count */
     /* The latest model output. It grows with each, and an error that cuts one short undoes that. */
     int64_t reply_ms;
     int64_t answered_ms;   /* the first output after the latest refusal or prompt of rouse's */
@@ -220,7 +225,8 @@ struct transcript {
     int64_t background_ms; /* when the latest began; 0 if a person or rouse has prompted since */
     int64_t subagents;
     int64_t queued_inputs;
-    int64_t open_todos;
+    struct todos todos;
+    struct repeats repeats;
     int64_t wakeup_ms;    /* when a wake-up that the model scheduled is due */
     bool wakeup_lost;     /* with its process; the next prompt takes its place */
     struct strings tasks; /* see runtime/timetable.h */
@@ -251,3 +257,6 @@ bool transcript_may_have_finished(const struct transcript *transcript);
 
 /* Whether rouse has parked it, and the model has not answered since. */
 bool transcript_is_parked(const struct transcript *transcript);
+
+/* The latest work in which the model has answered, or NULL. */
+const struct work *transcript_answered_work(const struct transcript *transcript);

@@ -84,7 +84,7 @@ static int64_t from_lines(const struct signs *signs)
     if (transcript->queued_inputs > 0)
         evidence |= EVIDENCE_INJECTION;
     /* After the owner's Esc, an unfinished list is their choice and not work to bring back. */
-    if (transcript->open_todos > 0 && signs->turn != TURN_INTERRUPTED)
+    if (transcript->todos.open > 0 && signs->turn != TURN_INTERRUPTED)
         evidence |= EVIDENCE_COMMITMENT;
     return evidence;
 }

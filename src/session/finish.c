@@ -1,16 +1,36 @@
 #include "session/finish.h"
 
+#include "base/clock.h"
+
 #include <ctype.h>
 #include <string.h>
 
+static const struct field left_fields[] = {
+    RECORD_FIELD(struct work_left, todos, &todos_shape),
+    FIELD(struct work_left, announced),
+};
+static const struct shape left_shape = SHAPE(struct work_left, left_fields);
+
 static const struct field fields[] = {
-    FIELD(struct finish, session_id), RECORD_FIELD(struct finish, work, &work_shape),
-    FIELD(struct finish, asks),       FIELD(struct finish, noted_ms),
-    FIELD(struct finish, seq),        FIELD(struct finish, untold),
-    FIELD(struct finish, told_ms),    FIELD(struct finish, times),
-    FIELD(struct finish, resumed),    FIELD(struct finish, hushed_ms),
+    FIELD(struct finish, session_id),
+    RECORD_FIELD(struct finish, work, &work_shape),
+    FIELD(struct finish, asks),
+    FIELD(struct finish, noted_ms),
+    FIELD(struct finish, seq),
+    FIELD(struct finish, untold),
+    FIELD(struct finish, told_ms),
+    FIELD(struct finish, times),
+    FIELD(struct finish, resumed),
+    FIELD(struct finish, hushed_ms),
+    RECORD_FIELD(struct finish, undone, &left_shape),
+    FIELD(struct finish, unfinished),
 };
 const struct table finish_table = {"finishes", SHAPE(struct finish, fields)};
+
+const struct finish *finish_load(struct db *db, struct arena *arena, const char *session_id)
+{
+    return table_find(db, arena, &finish_table, SQL("WHERE session_id = ?", session_id));
+}
 
 /* Unlike "Why did it fail?", these are for the owner to answer, whatever follows them. */
 static bool sentence_asks_leave(const char *sentence)
@@ -128,16 +148,55 @@ bool work_is_unjudged(const struct session *session)
                                      : transcript->turn == TURN_WORKING;
 }
 
+static bool is_said(struct db *db, const struct transcript *transcript)
+{
+    return transcript->work.woken &&
+           db_int(db, SQL("SELECT 1 FROM instructions WHERE token = ?", transcript->token));
+}
+
+/* It has arranged to be prompted again. */
+static bool will_go_on(const struct transcript *transcript)
+{
+    bool awaits_command = transcript->background_tasks.count > 0 && transcript->background_ms;
+    return awaits_command || transcript->wakeup_ms > transcript->work.ended_ms;
+}
+
+struct work_left work_left_by(struct db *db, const struct session *session)
+{
+    const struct transcript *transcript = &session->transcript;
+    const struct work *work = &transcript->work;
+    struct work_left left = {.announced = work->announces};
+    if ((!left.announced && !transcript->todos.open) || !work->ended_ms || will_go_on(transcript) ||
+        ends_on_question(work->last_reply))
+        return (struct work_left){0};
+    /* A list from before the owner's last word may be one that they have set aside. */
+    int64_t asked_ms = is_said(db, transcript) ? work->began_ms : transcript->prompt_ms;
+    if (transcript->todos.open && transcript->todos.written_ms >= later_of(asked_ms, 1))
+        left.todos = transcript->todos;
+    return left;
+}
+
+bool finish_needs_owner(const struct finish *finish)
+{
+    return finish->asks || finish->unfinished;
+}
+
+bool finish_can_be_continued(const struct finish *finish, const struct session *session)
+{
+    return finish->unfinished && session->alive && !session->reach.live.prompt.kind;
+}
+
 struct finish *finish_of(const struct context *ctx, struct arena *arena,
                          const struct session *session)
 {
     const struct transcript *transcript = &session->transcript;
-    const struct finish *last =
-        table_find(ctx->db, arena, &finish_table, SQL("WHERE session_id = ?", session->id));
+    const struct finish *last = finish_load(ctx->db, arena, session->id);
     struct finish finish = {.session_id = session->id,
                             .work = transcript->work,
                             .asks = !session->job && ends_on_question(transcript->work.last_reply),
+                            .undone = work_left_by(ctx->db, session),
                             .noted_ms = ctx->now};
+    finish.unfinished = !session->job && (finish.undone.todos.open || finish.undone.announced);
     bool same_work = last && last->work.began_ms == finish.work.began_ms;
     if (same_work && transcript->prompt_ms >= last->work.ended_ms) {
         finish.work.began_ms = transcript->prompt_ms;
@@ -146,10 +205,8 @@ struct finish *finish_of(const struct context *ctx, struct arena *arena,
         finish.told_ms = last->told_ms;
         finish.times = last->times;
     }
-    finish.resumed =
-        finish.work.woken &&
-        !db_int(ctx->db, SQL("SELECT 1 FROM instructions WHERE token = ?", transcript->token));
-    return finish.asks || !work_is_slight(&finish.work, &ctx->config)
+    finish.resumed = finish.work.woken && !is_said(ctx->db, transcript);
+    return finish_needs_owner(&finish) || !work_is_slight(&finish.work, &ctx->config)
                ? arena_copy(arena, &finish, sizeof finish)
                : NULL;
 }
@@ -162,7 +219,8 @@ void finish_record(const struct context *ctx, struct arena *arena, const struct 
                     keys_join(arena, session_keys(arena, session),
                               KEYS(KEY("worked_ms", value_optional(work_length_ms(&finish->work))),
                                    KEY("woken", value_bool(finish->work.woken)),
-                                   KEY("question", value_bool(finish->asks)))));
+                                   KEY("question", value_bool(finish->asks)),
+                                   KEY("unfinished", value_bool(finish->unfinished)))));
     table_save(ctx->db, &finish_table, finish);
 }
 
@@ -174,8 +232,9 @@ bool finish_was_seen(const struct finish *finish, const struct session *session)
            session_is_stopped_by_owner(session);
 }
 
-bool finish_awaits_answer(const struct finish *finish, const struct session *session)
+bool finish_awaits_owner(const struct finish *finish, const struct session *session)
 {
-    return finish->asks && session->personality && !finish_was_seen(finish, session) &&
+    return finish_needs_owner(finish) && session->personality &&
+           !finish_was_seen(finish, session) &&
            session->transcript.work.ended_ms == finish->work.ended_ms;
 }

@@ -55,8 +55,8 @@ const char *session_place(const struct context *ctx, const struct session *sessi
     return strings_join(ctx->arena, place_words(ctx, session), ", ");
 }
 
-static bool has_namesake(const struct context *ctx, const struct session *session,
-                         const char *title)
+bool session_has_namesake(const struct context *ctx, const struct session *session,
+                          const char *title)
 {
     if (!ctx->db || !session->personality)
         return false;
@@ -87,7 +87,7 @@ static const char *name_with(const struct context *ctx, const struct session *se
 
 const char *session_name(const struct context *ctx, const struct session *session)
 {
-    return name_with(ctx, session, has_namesake(ctx, session, session_title(ctx, session)));
+    return name_with(ctx, session, session_has_namesake(ctx, session, session_title(ctx, session)));
 }
 
 const char *session_full_name(const struct context *ctx, const struct session *session)

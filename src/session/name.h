@@ -10,6 +10,10 @@ const char *session_title(const struct context *ctx, const struct session *sessi
 /* Where it works: "shop", "shop, main". A worktree that is its own peer goes by its repository. */
 const char *session_place(const struct context *ctx, const struct session *session);
 
+/* Whether another current session of its peer has that title; for NULL, whether there is any. */
+bool session_has_namesake(const struct context *ctx, const struct session *session,
+                          const char *title);
+
 /*
  * The name that every message, view and error gives it: `“Fix the login” (shop, main)`, or without
  * a title `shop (main)`. The short id is added only where that could mean another session too.

@@ -17,11 +17,26 @@ enum { SHORT_ID_LENGTH = 8, TIME_ORDERED_ID_LENGTH = 13 };
 const char *const session_state_names[] = {"idle",    "working", "interrupted", "mute",
                                            "waiting", "stuck",   "gone",        NULL};
 
+static const char *const stage_names[] = {"going", "interrupted", "survived", NULL};
+
+static const struct field runaway_fields[] = {
+    RECORD_FIELD(struct runaway, streak, &streak_shape),
+    FIELD(struct runaway, in_subagent),
+    ENUM_FIELD(struct runaway, stage, stage_names),
+    FIELD(struct runaway, found_ms),
+};
+const struct shape runaway_shape = SHAPE(struct runaway, runaway_fields);
+
 static const struct field activity_fields[] = {
-    FIELD(struct activity, cpu_ms),        FIELD(struct activity, read_ms),
-    FIELD(struct activity, busy),          FIELD(struct activity, children),
-    FIELD(struct activity, output_ms),     FIELD(struct activity, progress_ms),
-    FIELD(struct activity, quiet_program), FIELD(struct activity, retry_ms),
+    RECORD_FIELD(struct activity, runaway, &runaway_shape),
+    FIELD(struct activity, cpu_ms),
+    FIELD(struct activity, read_ms),
+    FIELD(struct activity, busy),
+    FIELD(struct activity, children),
+    FIELD(struct activity, output_ms),
+    FIELD(struct activity, progress_ms),
+    FIELD(struct activity, quiet_program),
+    FIELD(struct activity, retry_ms),
 };
 static const struct shape activity_shape = SHAPE(struct activity, activity_fields);
 

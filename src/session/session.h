@@ -14,13 +14,31 @@ enum session_state {
     SESSION_INTERRUPTED,
     SESSION_MUTE,    /* alive, and stopped by an API error */
     SESSION_WAITING, /* a prompt or question is open */
-    SESSION_STUCK,   /* see wait_is_stuck */
+    SESSION_STUCK,   /* see wait_is_stuck; or it goes in circles */
     SESSION_GONE     /* no process holds it: see `death` */
 };
 extern const char *const session_state_names[];
 
-/* The client's descendants. */
+enum runaway_stage {
+    RUNAWAY_GOING,
+    RUNAWAY_INTERRUPTED, /* by rouse, and the owner has not prompted it since */
+    RUNAWAY_SURVIVED     /* in a subagent, though the session was interrupted */
+};
+
+/* A model that goes in circles. There is none while streak.times is 0. */
+struct runaway {
+    struct streak streak;
+    bool in_subagent;
+    enum runaway_stage stage;
+    int64_t found_ms; /* by a sweep */
+};
+extern const struct shape runaway_shape;
+
+/* What the sweeps have seen of a live session's progress. */
 struct activity {
+    struct runaway runaway;
+
+    /* The client's descendants. */
     int64_t cpu_ms, read_ms; /* their CPU time, and when it was read (since boot) */
     bool busy;
     struct strings children; /* by process_label */

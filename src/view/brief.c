@@ -9,6 +9,7 @@
 #include "view/snapshot.h"
 #include "view/summary.h"
 #include "words/advice.h"
+#include "words/finish.h"
 #include "words/incident.h"
 #include "words/layout.h"
 #include "words/question.h"
@@ -81,7 +82,7 @@ static const char *paragraph(const struct context *ctx, const struct session *se
     if (session_asking(session))
         strings_extend(arena, &lines,
                        question_lines(ctx, &session->asking, QUESTION_BRIEF_BYTES, NULL));
-    const char *said = reply_quote(ctx, &session->transcript.work, REPLY_BYTES);
+    const char *said = reply_quote(ctx, worker_work(session), REPLY_BYTES);
     if (said && !session_asking(session))
         LIST_ADD(arena, &lines, text_format(arena, "It %s: %s", worker_words(ctx, session), said));
     if (session->alive)

@@ -3,6 +3,7 @@
 #include "session/name.h"
 #include "view/summary.h"
 #include "view/usage.h"
+#include "words/finish.h"
 #include "words/incident.h"
 
 #include <string.h>
@@ -43,7 +44,7 @@ static struct section work_section(const struct context *ctx, const struct summa
 {
     struct section section = {.heading = "What they did"};
     LIST_EACH (session, summary->workers) {
-        const char *said = reply_quote(ctx, &session->transcript.work, REPLY_BYTES);
+        const char *said = reply_quote(ctx, worker_work(session), REPLY_BYTES);
         if (!is_listed(summary->needs, session->id, NULL))
             add_line(ctx->arena, &section,
                      text_format(ctx->arena, "%s %s%s%s", session_name(ctx, session),
@@ -61,7 +62,7 @@ static struct section stops_section(const struct context *ctx, const struct summ
         if (!is_listed(summary->needs, incident->session_id, incident_label(arena, incident->id)))
             add_line(arena, &section,
                      text_format(arena, "%s %s %s; %s",
-                                 clock_format_local(arena, incident->stopped_ms, ctx->now),
+                                 clock_format_local(arena, incident_cause_ms(incident), ctx->now),
                                  session_name(ctx, it->session), incident_words(ctx, incident, ONE),
                                  move_words(ctx, it, IN_VIEW)));
     }

@@ -11,17 +11,19 @@
 #include "words/advice.h"
 #include "words/dialog.h"
 #include "words/fault.h"
+#include "words/finish.h"
 #include "words/incident.h"
 #include "words/question.h"
+#include "words/runaway.h"
 
 enum { QUOTE_BYTES = 200 };
 
 /* Once its session is gone. */
-#define QUESTION_LAPSE_MS (3 * DAY_MS)
+#define FINISH_LAPSE_MS (3 * DAY_MS)
 
-const char *const need_kind_names[] = {"schedule", "fault",    "delivery", "stopped",
-                                       "gave-up",  "held",     "died",     "paused",
-                                       "unarmed",  "question", NULL};
+const char *const need_kind_names[] = {"schedule", "fault",    "delivery",   "stopped",
+                                       "gave-up",  "held",     "died",       "paused",
+                                       "unarmed",  "question", "unfinished", NULL};
 
 static void add_own(const struct context *ctx, struct needs_list *needs, enum need_kind kind,
                     const char *text, const char *hint, int64_t since_ms)
@@ -87,7 +89,11 @@ static struct need need_of(const struct context *ctx, const struct standing *it)
     const char *asked = question_gist(ctx, incident_asked(incident));
     if (asked)
         text = text_format(arena, "%s: “%s”", text, asked);
-    if (!asked || it->move.reason != MOVE_PROMPT)
+    if (it->move.reason == MOVE_RUNAWAY) {
+        struct strings detail = STRINGS(arena, runaway_detail(ctx, &trouble->runaway));
+        strings_extend(arena, &detail, runaway_calls(ctx, &trouble->runaway));
+        text = text_format(arena, "%s. %s", text, strings_join(arena, detail, ": "));
+    } else if (!asked || it->move.reason != MOVE_PROMPT)
         text = text_format(arena, "%s; %s", text, move_words(ctx, it, IN_VIEW));
     if (!asked && said)
         text = text_format(arena, "%s: %s", text,
@@ -104,23 +110,27 @@ static struct need need_of(const struct context *ctx, const struct standing *it)
                          hint,
                          it->move.help == HELP_MEND_AND_WAKE &&
                              !it->session->transcript.refusal.context_full,
-                         incident->stopped_ms,
+                         incident->times > 1 ? incident_cause_ms(incident) : incident->stopped_ms,
                          session_title(ctx, it->session)};
 }
 
-static struct need question_of(const struct context *ctx, const struct finish *finish,
-                               const struct session *session)
+static struct need need_of_finish(const struct context *ctx, const struct finish *finish,
+                                  const struct session *session)
 {
     struct arena *arena = ctx->arena;
-    const char *question = reply_quote(ctx, &finish->work, QUOTE_BYTES);
+    const char *next = next_item_words(ctx, &finish->undone);
+    const char *words = text_or(next, reply_quote(ctx, &finish->work, QUOTE_BYTES));
     return (struct need){
-        .kind = NEED_QUESTION,
+        .kind = finish->asks ? NEED_QUESTION : NEED_UNFINISHED,
         .personality = session->personality,
         .session_id = session->id,
-        .text = text_format(arena, "%s %s with a question for you%s%s", session_name(ctx, session),
-                            work_words(arena, &finish->work), question ? ": " : "",
-                            text_or(question, "")),
-        .hint = session->alive ? visit_advice(ctx, session).command
+        .text =
+            text_format(arena, "%s %s%s%s", session_name(ctx, session), finish_words(arena, finish),
+                        next    ? ". "
+                        : words ? ": "
+                                : "",
+                        text_or(words, "")),
+        .hint = session->alive ? finish_advice(ctx, session, finish).command
                                : text_format(arena, "rouse why %s", session_word(ctx, session)),
         .since_ms = finish->work.ended_ms,
         .title = session_title(ctx, session),
@@ -128,19 +138,20 @@ static struct need question_of(const struct context *ctx, const struct finish *f
 }
 
 /* A session that has stopped since is listed for that. */
-static void find_questions(const struct context *ctx, struct needs_list *needs)
+static void find_finishes(const struct context *ctx, struct needs_list *needs)
 {
     struct finishes finishes = {0};
     TABLE_LIST(ctx->db, ctx->arena, &finish_table,
-               SQL("WHERE asks AND (noted_ms > ? OR session_id IN (SELECT id FROM sessions WHERE "
+               SQL("WHERE (asks OR unfinished) AND (noted_ms > ? OR session_id IN (SELECT id FROM "
+                   "sessions WHERE "
                    "alive)) AND session_id NOT IN (SELECT session_id FROM incidents WHERE "
                    "ended_ms = 0) ORDER BY noted_ms, seq",
-                   ctx->now - QUESTION_LAPSE_MS),
+                   ctx->now - FINISH_LAPSE_MS),
                &finishes);
     LIST_EACH (finish, finishes) {
         const struct session *session = session_load(ctx->db, ctx->arena, finish->session_id);
-        if (session && finish_awaits_answer(finish, session))
-            LIST_ADD(ctx->arena, needs, question_of(ctx, finish, session));
+        if (session && finish_awaits_owner(finish, session))
+            LIST_ADD(ctx->arena, needs, need_of_finish(ctx, finish, session));
     }
 }
 
@@ -155,7 +166,7 @@ struct needs_list needs_find(const struct context *ctx)
                 LIST_ADD(ctx->arena, &needs, need_of(ctx, it));
         }
     }
-    find_questions(ctx, &needs);
+    find_finishes(ctx, &needs);
     return needs;
 }
 

@@ -14,7 +14,8 @@ enum need_kind {
     NEED_DIED,
     NEED_PAUSED,
     NEED_UNARMED,
-    NEED_QUESTION
+    NEED_QUESTION,
+    NEED_UNFINISHED
 };
 extern const char *const need_kind_names[];
 

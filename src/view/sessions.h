@@ -23,7 +23,7 @@ struct outlook {
 
 struct outlook session_outlook(const struct context *ctx, const struct session *session);
 
-/* `title`, `place`, `repository`, `branch` and `worktree`, as far as it has them. */
+/* `title`, `place`, `shortId`, `repository`, `branch` and `worktree`, as far as it has them. */
 void naming_put(const struct context *ctx, struct json_writer *writer,
                 const struct session *session);
 

@@ -3,8 +3,11 @@
 #include "notify/news.h"
 #include "view/sessions.h"
 #include "view/view.h"
+#include "words/finish.h"
 #include "words/incident.h"
 #include "words/question.h"
+
+#include <stdlib.h>
 
 enum { DELIVERIES_MAX = 100, INCIDENTS_MAX = 400, WORKERS_MAX = 100 };
 
@@ -51,10 +54,16 @@ static int64_t down_ms_of(const struct standing *it, int64_t now)
     return result_of(it) == RESULT_CLOSED ? 0 : incident_down_ms(&it->incident, now);
 }
 
+const struct work *worker_work(const struct session *session)
+{
+    const struct work *answered = transcript_answered_work(&session->transcript);
+    return answered ? answered : &session->transcript.work;
+}
+
 int64_t worker_ms(const struct session *session)
 {
-    const struct transcript *transcript = &session->transcript;
-    return transcript->work.ended_ms ? transcript->work.ended_ms : transcript->reply_ms;
+    int64_t ended_ms = worker_work(session)->ended_ms;
+    return ended_ms ? ended_ms : session->transcript.reply_ms;
 }
 
 /*
@@ -67,10 +76,7 @@ static struct sessions find_workers(const struct context *ctx, int64_t since_ms)
     TABLE_LIST(ctx->db, ctx->arena, &session_table,
                SQL("WHERE id IN (SELECT id FROM sessions WHERE alive UNION ALL SELECT id FROM "
                    "sessions WHERE written_ms >= ?1) AND personality NOT NULL AND "
-                   "json_extract(transcript, '$.reply_ms') >= ?2 AND "
-                   "json_extract(transcript, '$.work') NOT NULL AND "
-                   "coalesce(json_extract(transcript, '$.work.began_ms'), 0) <= "
-                   "json_extract(transcript, '$.reply_ms')"
+                   "json_extract(transcript, '$.reply_ms') >= ?2"
                    " ORDER BY job, json_extract(transcript, '$.reply_ms') DESC LIMIT ?3",
                    real_since_ms, since_ms, WORKERS_MAX),
                &workers);
@@ -81,12 +87,15 @@ const char *worker_words(const struct context *ctx, const struct session *sessio
 {
     struct arena *arena = ctx->arena;
     const struct transcript *transcript = &session->transcript;
-    int64_t began_ms = transcript->work.began_ms;
-    if (transcript->work.ended_ms)
-        return work_words(arena, &transcript->work);
-    if (session->state == SESSION_WAITING)
+    const struct work *work = worker_work(session);
+    bool is_latest = work == &transcript->work;
+    int64_t began_ms = work->began_ms;
+    struct work_left left = is_latest ? work_left_by(ctx->db, session) : (struct work_left){0};
+    if (work->ended_ms)
+        return work_words(arena, work, &left);
+    if (is_latest && session->state == SESSION_WAITING)
         return "waits for your answer";
-    if (session->state == SESSION_WORKING)
+    if (is_latest && session->state == SESSION_WORKING)
         return began_ms ? text_format(arena, "has worked for %s so far",
                                       clock_format_span(arena, ctx->now - began_ms))
                         : "is working";
@@ -94,6 +103,15 @@ const char *worker_words(const struct context *ctx, const struct session *sessio
                ? text_format(arena, "worked for %s, and has not finished",
                              clock_format_span(arena, transcript->reply_ms - began_ms))
                : "has not finished";
+}
+
+static int by_cause(const void *a, const void *b)
+{
+    const struct incident *one = &((const struct standing *)a)->incident;
+    const struct incident *other = &((const struct standing *)b)->incident;
+    int64_t later_ms = incident_cause_ms(one) - incident_cause_ms(other);
+    int64_t order = later_ms ? later_ms : one->id - other->id;
+    return (order > 0) - (order < 0);
 }
 
 struct summary summary_take(const struct context *ctx, int64_t span_ms)
@@ -104,8 +122,10 @@ struct summary summary_take(const struct context *ctx, int64_t span_ms)
         ctx, SQL("WHERE id IN (SELECT id FROM incidents WHERE ended_ms = 0 UNION ALL SELECT id FROM"
                  " (SELECT id FROM incidents WHERE ended_ms >= max(?, 1) AND NOT uncounted ORDER "
                  "BY ended_ms DESC "
-                 "LIMIT ?)) ORDER BY stopped_ms, id",
+                 "LIMIT ?))",
                  summary.since_ms, INCIDENTS_MAX));
+    if (summary.incidents.count > 0)
+        qsort(summary.incidents.items, summary.incidents.count, sizeof(struct standing), by_cause);
     summary.more = db_int(
         ctx->db,
         SQL("SELECT count(*) > ? FROM incidents WHERE ended_ms >= max(?, 1) AND NOT uncounted",
@@ -155,8 +175,12 @@ const char *incident_footnote(const struct context *ctx, const struct standing *
                            ? text_format(arena, "you were told at %s",
                                          clock_format_local(arena, told_ms, ctx->now))
                            : untold[telling];
+    const char *first = clock_format_local(arena, it->incident.stopped_ms, ctx->now);
     if (it->incident.times > 1)
-        told = text_format(arena, "it stopped %lld times; %s", (long long)it->incident.times, told);
+        told = text_format(arena, "it stopped %lld times, first at %s; %s",
+                           (long long)it->incident.times, first, told);
+    else if (incident_cause_ms(&it->incident) - it->incident.stopped_ms >= MINUTE_MS)
+        told = text_format(arena, "it first stopped at %s; %s", first, told);
     if (down_ms == 0)
         return told;
     return text_format(arena, "down for %s%s; %s", clock_format_span(arena, down_ms),
@@ -189,6 +213,7 @@ static void put_incident(const struct context *ctx, struct json_writer *writer,
     json_put_text(writer, "what", incident_words(ctx, incident, ONE));
     json_put_text(writer, "asked", question_gist(ctx, incident_asked(incident)));
     json_put_int(writer, "stoppedMs", incident->stopped_ms);
+    json_put_int(writer, "whatMs", incident_cause_ms(incident));
     json_put_optional(writer, "overMs",
                       ending_is_recovery(incident->ending) ? incident->ended_ms : 0);
     json_put_int(writer, "downMs", down_ms_of(it, ctx->now));
@@ -232,7 +257,7 @@ static void put_workers(const struct context *ctx, struct json_writer *writer,
         json_put_text(writer, "personality", session->personality);
         json_put_text(writer, "runtime", runtime_names[session->runtime]);
         naming_put(ctx, writer, session);
-        work_put(writer, &session->transcript.work);
+        work_put(writer, worker_work(session));
         json_put_text(writer, "text", worker_words(ctx, session));
         json_close_object(writer);
     }

@@ -38,7 +38,10 @@ const char *summary_headline(const struct context *ctx, const struct summary *su
 /* "down for 3 h 38 min; you were told at 04:55" */
 const char *incident_footnote(const struct context *ctx, const struct standing *it);
 
-/* "finished after 42 min", "at work for 2 h so far" */
+/* The work that a session is shown with. A later prompt that got no answer does not replace it. */
+const struct work *worker_work(const struct session *session);
+
+/* "finished after 42 min", "has worked for 2 h so far" */
 const char *worker_words(const struct context *ctx, const struct session *session);
 
 /* When it last said or finished something. */

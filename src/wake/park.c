@@ -21,7 +21,8 @@ static struct sessions spending_in_reserve(const struct context *ctx)
         !db_int(ctx->db, SQL("SELECT 1 FROM usage_windows WHERE reserved_ms")))
         return held;
     TABLE_LIST(ctx->db, ctx->arena, &session_table,
-               SQL("WHERE id IN (SELECT id FROM sessions WHERE alive AND state = 'working' UNION"
+               SQL("WHERE id IN (SELECT id FROM sessions WHERE alive AND (state = 'working' OR"
+                   " json_extract(activity, '$.runaway.found_ms')) UNION"
                    " SELECT id FROM sessions WHERE written_ms > ? AND job) AND personality NOT NULL"
                    " AND root IN (SELECT root FROM usage_windows WHERE reserved_ms) ORDER BY id",
                    clock_ms(CLOCK_REALTIME) - OVERRUN_MS),

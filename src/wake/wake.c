@@ -5,6 +5,7 @@
 #include "wake/instruct.h"
 #include "wake/opening.h"
 #include "wake/park.h"
+#include "wake/runaways.h"
 
 /* With nothing to do, a step only records that it ran, and that costs a commit. */
 #define IDLE_STEP_SPACING_MS (50 * SECOND_MS)
@@ -13,7 +14,7 @@ static bool has_acts(const struct context *ctx)
 {
     return db_int(ctx->db, SQL("SELECT 1 FROM entries WHERE finished_ms = 0")) ||
            acts_are_unsettled(ctx) || instruct_has_work(ctx) || opening_is_due(ctx) ||
-           parking_has_work(ctx);
+           parking_has_work(ctx) || runaways_await_interrupt(ctx);
 }
 
 bool wake_has_work(const struct context *ctx)
@@ -37,7 +38,7 @@ static bool work_through(struct actor *actor, bool *woke, struct error *err)
         return false;
     /* The line can follow an interrupt at once. */
     return (!has_made_way(actor->ctx) || entries_advance(actor, woke, err)) &&
-           opening_step(actor, err) && parking_step(actor, err);
+           opening_step(actor, err) && runaways_interrupt(actor, err) && parking_step(actor, err);
 }
 
 bool wake_step(const struct context *ctx, bool at_once, bool *woke, struct error *err)

@@ -6,6 +6,7 @@
 #include "host/gauge.h"
 #include "incident/wait.h"
 #include "watch/lasting.h"
+#include "watch/runaway.h"
 
 enum { BUSY_PERCENT = 5, BUSY_MIN_MS = 50, CHILDREN_KEPT = 16 };
 
@@ -233,4 +234,5 @@ void activity_follow(struct sweep *sweep, struct arena *arena, struct observatio
 {
     follow_children(sweep, arena, seen);
     seen->session.activity.retry_ms = logged_retry_ms(sweep->ctx, arena, seen);
+    seen->session.activity.runaway = runaway_find(sweep->ctx, arena, seen);
 }

@@ -47,9 +47,9 @@ struct finish *finish_notice(const struct sweep *sweep, struct arena *arena,
     struct finish *finish = is_fresh(sweep, seen) ? finish_of(sweep->ctx, arena, session) : NULL;
     if (!finish)
         return NULL;
-    /* Their screen shows it, but they may leave a question unanswered. */
+    /* Their screen shows it, but they may leave without seeing to it. */
     bool is_shown = owner_is_there(sweep, arena, session);
-    finish->untold = finish->asks || !is_shown;
-    finish->hushed_ms = finish->asks && is_shown ? sweep->ctx->now : 0;
+    finish->untold = finish_needs_owner(finish) || !is_shown;
+    finish->hushed_ms = finish_needs_owner(finish) && is_shown ? sweep->ctx->now : 0;
     return finish;
 }

@@ -69,7 +69,8 @@ void subagents_follow(const struct sweep *sweep, const struct observation *seen)
     const struct session *session = &seen->session;
     const struct format *format = runtime_of(session->runtime)->format;
     bool has_written = !seen->before || seen->before->written_ms != session->written_ms;
-    if (!format || !seen->account || (!has_written && !awaited_work(seen)))
+    bool may_have_any = has_written || awaited_work(seen) || session->activity.runaway.in_subagent;
+    if (!format || !seen->account || !may_have_any)
         return;
     struct arena arena = {0};
     struct strings paths = {0};
@@ -84,4 +85,23 @@ void subagents_follow(const struct sweep *sweep, const struct observation *seen)
             follow(ctx, seen->account, *path, session->id);
     }
     arena_free(&arena);
+}
+
+struct streak subagents_runaway(struct db *db, struct arena *arena, const char *session_id,
+                                int64_t since_ms)
+{
+    struct {
+        struct subagent *items;
+        size_t count;
+    } repeating = {0};
+    TABLE_LIST(db, arena, &table,
+               SQL("WHERE session_id = ? AND json_extract(transcript, '$.repeats.last_ms') >= ?"
+                   " ORDER BY json_extract(transcript, '$.repeats.streak.since_ms')",
+                   session_id, since_ms),
+               &repeating);
+    LIST_EACH (it, repeating) {
+        if (repeats_run_away(&it->transcript.repeats))
+            return it->transcript.repeats.streak;
+    }
+    return (struct streak){0};
 }

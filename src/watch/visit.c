@@ -194,7 +194,7 @@ static void note_alive(struct sweep *sweep, struct arena *arena, struct observat
     session->state = live_state(seen);
     note_unattended(sweep, arena, seen);
     struct trouble wait = wait_trouble(arena, seen, &sweep->ctx->config.notices, sweep->ctx->now);
-    if (wait_is_stuck(wait_of(&wait)))
+    if (wait_is_stuck(wait_of(&wait)) || is_running_away(&wait))
         session->state = SESSION_STUCK;
     session->evidence = observation_evidence(seen, sweep->ctx->now);
 }

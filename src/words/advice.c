@@ -170,6 +170,9 @@ struct advice move_advice(const struct context *ctx, const struct standing *it)
                          "To have it look into that:", "To have them look into that:", interrupt)
                    : advise_either("To interrupt it and carry on:",
                                    "To interrupt them and carry on:", interrupt);
+    case HELP_STOP_TURN:
+        return advise_either("To interrupt it:", "To interrupt them:",
+                             text_format(arena, "rouse stop %s --interrupt", word));
     case HELP_ANSWER:
         return prompt_advice(ctx, it);
     case HELP_REQUEUE:

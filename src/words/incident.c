@@ -6,11 +6,11 @@
 #include "incident/wait.h"
 #include "runtime/remedy.h"
 #include "session/evidence.h"
-#include "session/finish.h"
 #include "session/name.h"
 #include "session/peers.h"
 #include "words/gap.h"
 #include "words/question.h"
+#include "words/runaway.h"
 #include "words/version.h"
 
 #include <string.h>
@@ -206,6 +206,8 @@ const char *wait_words(const struct context *ctx, const struct trouble *trouble,
     const char *work = stuck_work_words(ctx, trouble);
     if (work)
         return text_format(ctx->arena, "%s stuck on %s", by_number(number, "is", "are each"), work);
+    if (wait_of(trouble) == WAIT_RUNAWAY)
+        return runaway_words(&trouble->runaway, false, number);
     if (wait_of(trouble) == WAIT_ORDERED)
         return "had a turn open that you ordered interrupted";
     if (wait_of(trouble) == WAIT_RETRY)
@@ -222,6 +224,8 @@ static const char *past_wait_words(const struct context *ctx, const struct troub
     if (work)
         return text_format(ctx->arena, "%s stuck on %s", by_number(number, "was", "were each"),
                            work);
+    if (wait_of(trouble) == WAIT_RUNAWAY)
+        return runaway_words(&trouble->runaway, true, number);
     if (wait_of(trouble) == WAIT_ORDERED)
         return wait_words(ctx, trouble, number);
     return wait_of(trouble) == WAIT_RETRY ? "had to retry a request"
@@ -472,6 +476,9 @@ const char *move_words(const struct context *ctx, const struct standing *it, enu
                        by_number(number, "it needs you", "they need you"));
     case MOVE_ERROR:
         return error_needs(it, number);
+    case MOVE_INTERRUPTING:
+        return by_number(number, "rouse will interrupt it", "rouse will interrupt them");
+    case MOVE_RUNAWAY:
     case MOVE_GOAL:
     case MOVE_PROMPT:
     case MOVE_SILENT_TURN:
@@ -522,6 +529,8 @@ const char *incident_detail(const struct context *ctx, const struct incident *in
         return by_number(number, "That prompt was lost with it, and nothing was allowed",
                          "Those prompts were lost with them, and nothing was allowed");
     const struct trouble *trouble = incident_trouble(incident);
+    if (trouble && wait_of(trouble) == WAIT_RUNAWAY)
+        return runaway_detail(ctx, &trouble->runaway);
     if (trouble && wait_of(trouble) > WAIT_SILENT_TURN)
         return text_format(ctx->arena, "No output and no CPU use since %s",
                            clock_format_local(ctx->arena, trouble->since_ms, ctx->now));
@@ -545,6 +554,8 @@ struct strings incident_quote(const struct context *ctx, const struct standing *
         return question_lines(ctx, &it->incident.asking, QUESTION_MESSAGE_BYTES, whole);
     if (incident_lost_question(&it->incident) && it->incident.told.step != it->incident.step)
         return question_lines(ctx, &it->incident.asking, QUESTION_MESSAGE_BYTES, NULL);
+    if (trouble && trouble_stands(trouble) && wait_of(trouble) == WAIT_RUNAWAY)
+        return runaway_calls(ctx, &trouble->runaway);
     if (trouble == &it->incident.troubles[STEP_GOAL])
         return STRINGS(ctx->arena, quoted(ctx->arena, quotable(ctx, trouble->content)));
     return (struct strings){0};
@@ -560,24 +571,6 @@ const char *goal_aside(const struct context *ctx, const struct standing *it)
     return text_format(ctx->arena, "%s%s%s",
                        goes_on ? "Its goal will be resumed too" : "Its goal has stalled too",
                        objective ? ": " : ".", text_one_line(ctx->arena, text_or(objective, "")));
-}
-
-const char *work_words(struct arena *arena, const struct work *work)
-{
-    int64_t length_ms = work_length_ms(work);
-    return length_ms >= SECOND_MS
-               ? text_format(arena, "finished after %s", clock_format_span(arena, length_ms))
-               : "finished";
-}
-
-const char *reply_quote(const struct context *ctx, const struct work *work, size_t max_bytes)
-{
-    struct arena *arena = ctx->arena;
-    struct strings words =
-        text_split(arena, text_one_line(arena, quotable(ctx, work->last_reply)), ' ');
-    return words.count ? text_format(arena, "“%s”",
-                                     text_tail(arena, strings_join(arena, words, " "), max_bytes))
-                       : NULL;
 }
 
 /* What another version of the client could close by merely looking different. */

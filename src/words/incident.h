@@ -47,12 +47,6 @@ struct strings incident_quote(const struct context *ctx, const struct standing *
 /* The goal that its error has stalled, as a line; NULL if there is none. */
 const char *goal_aside(const struct context *ctx, const struct standing *it);
 
-/* "finished after 42 min", or "finished" if that is not known. */
-const char *work_words(struct arena *arena, const struct work *work);
-
-/* The end of its last reply, quoted on one line of about that length; NULL without `quote`. */
-const char *reply_quote(const struct context *ctx, const struct work *work, size_t max_bytes);
-
 /* "1 message", "2 messages" */
 const char *counted(struct arena *arena, size_t count, const char *noun);
 

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "session/name.h"
+#include "words/finish.h"
 
 enum { NAME_MAX_BYTES = 80, CLAUSE_MAX_BYTES = 400, REPLY_BYTES = 400, LISTED_REPLY_BYTES = 90 };
 
@@ -122,23 +123,26 @@ struct part part_of_finish(const struct context *ctx, const struct session *sess
             ? text_format(arena, ", %s", clock_format_span(arena, work_length_ms(work)))
             : "";
     struct part part = part_about(ctx, session, session->personality);
-    part.one.what = text_format(arena, "%s%s%s", resumed, work_words(arena, work), question);
+    part.one.what = text_format(arena, "%s%s", resumed, finish_words(arena, finish));
     part.several.what =
         text_format(arena, "%sfinished%s", finish->resumed ? "were resumed, and " : "", question);
     part.keeps_detail = true;
+    part.alone = finish->undone.todos.open || finish->undone.announced;
+    part.one.detail = next_item_words(ctx, &finish->undone);
     part.aside = reply_quote(ctx, work, REPLY_BYTES);
     part.item = text_format(arena, "%s%s%s", length, listed ? ": " : "", text_or(listed, ""));
     part.account = NULL;
     part.at_ms = work->ended_ms;
-    part.loud = finish->asks;
-    if (finish->asks)
-        part.advice = one_line_advice(arena, visit_advice(ctx, session));
+    part.loud = finish_needs_owner(finish);
+    if (part.loud)
+        part.advice = one_line_advice(arena, finish_advice(ctx, session, finish));
     return part;
 }
 
 void part_take_recovery(const struct context *ctx, struct part *part, const struct standing *it)
 {
-    part->one.detail = clause(ctx->arena, move_detail(ctx, it, ONE), CLAUSE_MAX_BYTES);
+    part->one.detail =
+        text_or(clause(ctx->arena, move_detail(ctx, it, ONE), CLAUSE_MAX_BYTES), part->one.detail);
     part->several.detail = clause(ctx->arena, move_detail(ctx, it, SEVERAL), CLAUSE_MAX_BYTES);
     part->tmux_session = clause(ctx->arena, returned_to(ctx, it), NAME_MAX_BYTES);
     if (!part->advice.command)

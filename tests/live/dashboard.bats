@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The dashboard in Chromium.
+# The dashboard in Chromium, and through a link to this file in Firefox.
 
 load live
 load ../support/agent
@@ -8,6 +8,7 @@ load ../support/web
 setup() {
     agent_setup
     PATIENCE=60
+    [[ $BATS_TEST_FILENAME != *_firefox.bats ]] || ENGINE=firefox
 }
 
 open_dashboard() {
@@ -76,8 +77,8 @@ stall_goal() {
     is '["SUMMARY",true]' js '[document.activeElement.tagName, document.activeElement.parentNode.open]'
 
     viewport 390 dark
-    is true js 'document.documentElement.scrollWidth <= 390'
-    is '[]' jq -c 'map(select(.level == "SEVERE"))' <(webdriver /se/log '{"type": "browser"}')
+    is true js 'document.documentElement.scrollWidth <= innerWidth'
+    [[ $ENGINE == firefox ]] || is '[]' jq -c 'map(select(.level == "SEVERE"))' <(webdriver /se/log '{"type": "browser"}')
     is true js 'performance.getEntriesByType("resource").every((r) => r.name.startsWith(origin))'
 }
 
@@ -172,6 +173,25 @@ stall_goal() {
     refute says api js 'document.querySelector("main").textContent'
     mv "$SCRATCH/token" "${CONFIG%/*}/api-token"
     wait_until shows api '#timeline'
+
+    rm "${CONFIG%/*}/api-token"
+    wait_until shows 'gives no token' '#alarm'
+    is false js 'document.querySelector("form").hidden'
+    js 'document.querySelector("#token").focus()'
+    (umask 077 && echo "new-$TOKEN" >"${CONFIG%/*}/api-token")
+    sign_in "new-$TOKEN"
+    wait_until says api text_of '#timeline'
+    is true js 'document.querySelector("form").hidden'
+}
+
+@test "the page works in a browser that refuses its storage" {
+    start_agent api hello
+    tick
+    serve
+    open_browser no-storage
+    visit "$LINK"
+    wait_until says api text_of '#timeline'
+    is SecurityError js '(() => { try { localStorage.length } catch (error) { return error.name } })()'
 }
 
 @test "every time is in the machine's zone, which is named to a browser in another" {
@@ -179,13 +199,12 @@ stall_goal() {
     set_clock "$(date -ud '2030-03-31 00:30' +%s000)"
     tick
     advance 2h
-    open_dashboard
-    devtools Emulation.setTimezoneOverride '{"timezoneId": "Asia/Tokyo"}'
+    BROWSER_TZ=Asia/Tokyo open_dashboard
     wait_until shows 'Times in CEST, where it is 04:30' '#zone'
-    says 'stood at 01:30' text_of '#alarm'
-    devtools Emulation.setTimezoneOverride '{"timezoneId": "Europe/Paris"}'
-    refetch
-    wait_until is '' text_of '#zone'
+    says 'stood at 01:30 CET' text_of '#alarm'
+    close_browser
+    BROWSER_TZ=Europe/Paris open_dashboard
+    is '' text_of '#zone'
 }
 
 @test "an update leaves the focus, an inner scroll and an open lane where they were" {
@@ -263,4 +282,54 @@ stall_goal() {
     wait_until shows 'api, web: it runs outside tmux' '#cannot'
     says 'unknown flag --<b>x' text_of '#cannot'
     is 2 js 'document.querySelectorAll("#cannot li").length'
+}
+
+@test "a row that is pushed across the fold keeps its place and the focus, and the banner stays in sight" {
+    start_agent api 'work @@401'
+    tick
+    local add='.stops += [range(9) as $i | .stops[0] + {incident: "i9\($i)", outcome: "recovered"}]'
+    rewrite summary '.stops[0].outcome = "recovered" | .stops[0].asked = "the first"'
+    open_dashboard
+    viewport 390 light
+    js '(window.quote = document.querySelector("#stops blockquote")).closest("li").focus()'
+    rewrite summary "$add"
+    wait_until shows '4 more' '#stops'
+    is '[true,false]' js '[document.activeElement.contains(quote), quote.closest("li").hidden]'
+    js 'document.querySelector("#stops button").focus()'
+    press_key e007
+    is '[0,"LI"]' js '[document.querySelectorAll("#stops [hidden], #stops button").length, document.activeElement.tagName]'
+
+    kill "$SERVER"
+    wait_until shows 'cannot be reached' '#alarm'
+    js 'scrollTo(0, 1e6)'
+    is '[true,0]' js '[scrollY > 0, Math.round(document.querySelector("#alarm").getBoundingClientRect().top)]'
+}
+
+@test "a stop shows its own time, how often, and its end; an old one no false start; a queue the promised time" {
+    TZ=UTC
+    set_clock "$(date -ud '2030-01-07 08:00' +%s000)"
+    start_agent api 'work @@401'
+    tick
+    rewrite summary '.stops[0] += {times: 3, outcome: "resumed", stoppedMs: (.toMs - 7200000),
+        whatMs: (.toMs - 3600000), overMs: (.toMs - 1800000)}'
+    rewrite timeline '.sessions[0].spans = [{state: "working", fromMs, toMs: (.fromMs + 60000)},
+        {state: "stopped", fromMs: (.fromMs + 60000)}]'
+    rewrite resume-queue "$(now_ms) as \$now | "'.entries = [{id: "r1", personality: "api", cause: "retry",
+        incident: "i7", status: "queued", dueMs: ($now + 90000), expectedMs: ($now + 750000)}]'
+    open_dashboard
+    says '07:00 · 3 stops since 06:00 · resumed 07:30' text_of '#stops'
+    says 'before Sun 08:00working for over 1 min' js 'document.querySelector(".history").textContent'
+    is 'due in 12 min' text_of '#queue .badge'
+}
+
+@test "two untitled sessions of one folder are told apart, a question is shown once, and usage has its bars" {
+    start_agent api 'work @@5h:10800'
+    tick
+    rewrite timeline '.sessions += [.sessions[0] + {sessionId: "other", shortId: "0therone"}]'
+    rewrite snapshot '.sessions[0] += {trouble: "asks", asking: {kind: "question", text: "Which\nport?", options: ["80"]}} |
+        .needsOwner = [{kind: "stopped", sessionId: .sessions[0].sessionId, text: "api asks: “Which ⏎ port?”"}]'
+    open_dashboard
+    is 2 js 'new Set([...document.querySelectorAll("details .name p")].map((name) => name.innerText)).size'
+    is 1 js 'document.querySelector("#needs").innerText.split("port?").length - 1'
+    says '100%' text_of '#usage'
 }

@@ -8,7 +8,7 @@ NTFY_URL=http://127.0.0.1:2586
 
 ntfy_setup() {
     NTFY=$REPO/build/ntfy/env/bin/ntfy
-    [[ -x $NTFY ]] || fail "there is no ntfy server; tests/live/install-ntfy build/ntfy says why"
+    [[ -x $NTFY ]] || fail "there is no ntfy server; make test-live ONLY=ntfy says why"
     NTFY_ENV=(NTFY_CONFIG_FILE="$SCRATCH/ntfy.yml")
     echo 'listen-http: 127.0.0.1:2586' >"$SCRATCH/ntfy.yml"
 }

@@ -3,7 +3,7 @@
 #   serve                     start `rouse serve` on a free port; sets $LINK $URL $TOKEN $SERVER
 #   api PATH [CURL_ARG...]    the body of a request with the token; fails unless it is a success
 #
-#   open_browser              start headless Chromium;  visit URL
+#   open_browser [no-storage] start Chromium, or with ENGINE=firefox that, in $BROWSER_TZ;  visit URL
 #   js EXPRESSION             its value in the page;  text_of SELECTOR  what that element shows
 #   viewport WIDTH light|dark;  screenshot FILE;  press_key CODE_POINT
 
@@ -28,21 +28,43 @@ webdriver() {
     return "${PIPESTATUS[0]}"
 }
 
-open_browser() {
-    local log=$SCRATCH/chromedriver.log wanted session
+start_driver() {
+    local log=$SCRATCH/driver.log listening='(successfully on port |Listening on 127.0.0.1:)([0-9]+)'
+    : >"$log"
+    background "$log" TMPDIR="$SCRATCH/tmp" ${BROWSER_TZ:+"TZ=$BROWSER_TZ"} "$@" --port=0
+    wait_until grep -qE "$listening" "$log"
+    BROWSER=http://127.0.0.1:$(sed -nE "s/.*$listening.*/\2/p" "$log")/session
+}
+
+chromium_wanted() {
     local flags=(--headless --disable-gpu --disable-quic --no-first-run --disable-sync --lang=en-GB
         --disable-background-networking --disable-component-update --hide-scrollbars
-        --user-data-dir="$SCRATCH/chromium")
+        --user-data-dir="$(mktemp -dp "$SCRATCH")")
     ((EUID != 0)) || flags+=(--no-sandbox)
-    background "$log" TMPDIR="$SCRATCH/tmp" "$(command -v chromedriver)" --port=0
-    wait_until grep -q 'successfully on port' "$log"
-    BROWSER=http://127.0.0.1:$(sed -nE 's/.*successfully on port ([0-9]+).*/\1/p' "$log")/session
-    wanted=$(printf '%s\n' "${flags[@]}" | jq -Rn --arg binary "$(command -v chromium)" \
-        '{capabilities: {alwaysMatch: {"goog:chromeOptions": {$binary, args: [inputs]},
-                                       "goog:loggingPrefs": {browser: "ALL"}}}}')
-    session=$(webdriver '' "$wanted") || fail "Chromium did not start: $session" || return
+    printf '%s\n' "${flags[@]}" | jq -Rn --arg binary "$(command -v chromium)" --argjson cookies "$1" \
+        '{"goog:chromeOptions": {$binary, args: [inputs], prefs: {"profile.default_content_setting_values.cookies": $cookies}},
+          "goog:loggingPrefs": {browser: "ALL"}}'
+}
+
+firefox_wanted() {
+    jq -n --arg binary "$(realpath "$(command -v firefox-esr)")" --argjson cookies "$1" \
+        '{"moz:firefoxOptions": {$binary, args: ["-headless"], prefs: {"network.cookie.cookieBehavior": $cookies}}}'
+}
+
+open_browser() {
+    local cookies=1 session
+    [[ ${1-} != no-storage ]] || cookies=2
+    if [[ ${ENGINE:=chromium} == firefox ]]; then
+        start_driver "$REPO/build/geckodriver/env/bin/geckodriver" --websocket-port=0
+    else
+        start_driver "$(command -v chromedriver)"
+    fi
+    session=$(webdriver '' "{\"capabilities\": {\"alwaysMatch\": $("${ENGINE}_wanted" "$cookies")}}") ||
+        fail "$ENGINE did not start: $session" || return
     BROWSER+=/$(jq -r .sessionId <<<"$session")
 }
+
+close_browser() { http --fail -X DELETE "$BROWSER" >/dev/null; }
 
 visit() { webdriver /url "$(jq -n --arg url "$1" '{$url}')" >/dev/null; }
 
@@ -57,7 +79,12 @@ press_key() {
 
 devtools() { webdriver /goog/cdp/execute "{\"cmd\": \"$1\", \"params\": $2}"; }
 
+# Firefox keeps its colours, and makes no window narrower than 500.
 viewport() {
+    if [[ $ENGINE == firefox ]]; then
+        webdriver /window/rect "{\"width\": $1, \"height\": 800}" >/dev/null
+        return
+    fi
     devtools Emulation.setDeviceMetricsOverride \
         "{\"width\": $1, \"height\": 800, \"deviceScaleFactor\": 1, \"mobile\": false}" >/dev/null
     devtools Emulation.setEmulatedMedia \

@@ -386,14 +386,18 @@ END_TEST
 START_TEST(todos_wakeups_and_queued_input_are_counted)
 {
     ck_assert_int_eq(
-        follow(result("{'newTodos':[{'status':'pending'},{'status':'completed'}]}")).open_todos, 1);
-    ck_assert_int_eq(follow(result("{'task':{'id':'1','subject':'Test'}}")).open_todos, 2);
+        follow(result("{'newTodos':[{'status':'pending'},{'status':'completed'}]}")).todos.open, 1);
+    ck_assert_int_eq(follow(result("{'task':{'id':'1','subject':'Test'}}")).todos.open, 2);
     ck_assert_int_eq(
-        follow(result("{'task':{'id':'1','subject':'Test','status':'pending'}}")).open_todos, 2);
+        follow(result("{'task':{'id':'1','subject':'Test','status':'pending'}}")).todos.open, 2);
     ck_assert_int_eq(
-        follow(result("{'statusChange':{'from':'pending','to':'in_progress'}}")).open_todos, 2);
+        follow(result("{'taskId':'1','statusChange':{'from':'pending','to':'in_progress'}}"))
+            .todos.open,
+        2);
     ck_assert_int_eq(
-        follow(result("{'statusChange':{'from':'in_progress','to':'completed'}}")).open_todos, 1);
+        follow(result("{'taskId':'1','statusChange':{'from':'in_progress','to':'completed'}}"))
+            .todos.open,
+        1);
     ck_assert_int_eq(follow(result("{'scheduledFor':1773151200000}")).wakeup_ms, TWO_PM_MS);
     ck_assert_int_eq(follow(result("{'scheduledFor':0}")).wakeup_ms, 0);
     follow(queue("enqueue", "one"));

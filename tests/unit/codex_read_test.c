@@ -69,7 +69,7 @@ START_TEST(a_turn_opens_runs_its_tools_and_closes)
     event("task_complete", "'last_agent_message':'Done.'");
     event("thread_settings_applied", "'thread_settings':{}");
     struct transcript seen = conclude();
-    ck_assert(seen.turn == TURN_IDLE && seen.reply_ms && seen.open_todos == 1 && !seen.job);
+    ck_assert(seen.turn == TURN_IDLE && seen.reply_ms && seen.todos.open == 1 && !seen.job);
     ck_assert_str_eq(seen.session_id, "t1");
     ck_assert_str_eq(seen.model, "gpt-test");
     ck_assert_str_eq(seen.permission_mode, "read-only/granular");

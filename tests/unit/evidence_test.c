@@ -37,8 +37,8 @@ END_TEST
 
 START_TEST(a_todo_list_is_work_unless_the_owner_interrupted_it)
 {
-    EXPECT(EVIDENCE_COMMITMENT, LINES(.open_todos = 1));
-    EXPECT(0, LINES(.open_todos = 1), .turn = TURN_INTERRUPTED);
+    EXPECT(EVIDENCE_COMMITMENT, LINES(.todos.open = 1));
+    EXPECT(0, LINES(.todos.open = 1), .turn = TURN_INTERRUPTED);
 }
 END_TEST
 

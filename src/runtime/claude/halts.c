@@ -1,5 +1,6 @@
 #include "runtime/claude/halts.h"
 
+#include "base/hash.h"
 #include "runtime/remedy.h"
 
 /* Auto mode */
@@ -10,11 +11,12 @@ enum { CALL_MARK_BYTES = 64 };
 void claude_note_call(struct reader *reader, const struct outline *block)
 {
     struct json_span input = outline_get(block, "input");
-    uint32_t mark = 0;
-    size_t length = input.length < CALL_MARK_BYTES ? input.length : CALL_MARK_BYTES;
-    for (size_t i = 0; i < length && input.start[i] != ',' && input.start[i] != '}'; i++)
-        mark = mark * 31 + (unsigned char)input.start[i];
-    reader->transcript->read_state.call_mark = mark | 1; /* 0 stands for none */
+    size_t length = 0;
+    while (length < input.length && length < CALL_MARK_BYTES && input.start[length] != ',' &&
+           input.start[length] != '}')
+        length++;
+    /* 0 stands for none. */
+    reader->transcript->read_state.call_mark = bytes_hash(input.start, length, 0) | 1;
 }
 
 /* A call that the settings allow, such as a read, runs with no check. */

@@ -3,7 +3,9 @@
 
 #include "base/clock.h"
 #include "runtime/claude/halts.h"
+#include "runtime/claude/steps.h"
 #include "runtime/claude/tasks.h"
+#include "runtime/claude/todos.h"
 #include "runtime/claude/usage.h"
 #include "runtime/reader.h"
 #include "runtime/remedy.h"
@@ -267,28 +269,6 @@ static void begin_task(struct reader *reader, const char *id)
     reader->transcript->background_ms = reader->transcript->line_ms;
 }
 
-static bool is_open(struct json_span status)
-{
-    return span_is(status, "pending") || span_is(status, "in_progress");
-}
-
-/* One tool writes the whole list; its successors create and update one entry at a time. */
-static void read_todos(struct reader *reader, const struct outline *result)
-{
-    int64_t *open = &reader->transcript->open_todos;
-    struct json_span list = outline_get(result, "newTodos"), task = outline_get(result, "task");
-    struct json_span change = outline_get(result, "statusChange");
-    if (span_given(list)) {
-        *open = todos_open(span_parse(reader->arena, list));
-    } else if (span_given(change)) {
-        if (is_open(span_get(change, "from")))
-            count_down(open);
-        *open += is_open(span_get(change, "to"));
-    } else if (span_given(task)) {
-        *open += span_given(span_get(task, "subject")) && !span_given(span_get(task, "status"));
-    }
-}
-
 /* The longest results, which start no work, show what they are by their first key. */
 static bool is_about_files(struct json_span result)
 {
@@ -306,7 +286,7 @@ static void claude_read_tool_result(struct reader *reader, const struct outline 
     struct outline result;
     if (is_about_files(span) || !outline_take(&result, span))
         return;
-    read_todos(reader, &result);
+    claude_read_todos(reader, &result);
     begin_task(reader, name_in(reader, &result, "backgroundTaskId"));
     /* What stops a task names it; newer versions call it a task, older ones a shell. */
     end_task(reader, name_in(reader, &result, "task_id"));
@@ -384,6 +364,7 @@ static struct blocks blocks_in(struct reader *reader, struct json_span holder, c
             blocks.tool = outline_get(&block, "name");
             claude_read_task_call(reader, &block);
             claude_note_call(reader, &block);
+            claude_follow_call(reader, &block);
         }
         blocks.thinks |= span_is(type, "thinking") || span_is(type, "redacted_thinking");
         blocks.acts |= !blocks.thinks && !span_is(type, "text");
@@ -489,6 +470,7 @@ static void read_prompt(struct reader *reader, const struct outline *holder, str
     struct json_span kind = span_get(outline_get(holder, "origin"), "kind");
     if (span_is(kind, "task-notification") || span_starts(text, "<task-notification>")) {
         claude_read_notification(reader, text);
+        repeats_forget(&reader->transcript->repeats);
         /* That of a task which died with an earlier process is not sent to the model. */
         if (!span_true(outline_get(holder, "queueTranscriptOnly")))
             reader_prompt(reader, NULL, false);
@@ -568,6 +550,7 @@ static void read_user(struct reader *reader, const struct outline *line)
     if (blocks.results > 0) {
         claude_read_tool_result(reader, line);
         claude_note_check(reader, line);
+        claude_follow_results(reader, line, blocks.results);
         if (is_owners_denial(line) || is_last_word(transcript, line))
             reader_note(reader, LAST_EXCUSED);
         reader_results(reader, blocks.results);
@@ -754,8 +737,11 @@ static void fold(struct reader *reader, const struct outline *line)
     struct json_span type = outline_get(line, "type");
     identify(reader, line);
     claude_count_tokens(reader, line);
-    if (span_true(outline_get(line, "isSidechain")))
+    if (span_true(outline_get(line, "isSidechain"))) {
+        if (transcript->subagent)
+            claude_follow_subagent(reader, line);
         return;
+    }
     struct json_span entrypoint = outline_get(line, "entrypoint");
     if (span_given(entrypoint))
         transcript->job = span_starts(entrypoint, "sdk-");

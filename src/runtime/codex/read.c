@@ -328,7 +328,12 @@ static void codex_read_completion(struct reader *reader, const struct outline *p
 
 /* Which lines open and close a turn. */
 
-enum { PLAN_BYTES_MAX = 64 * 1024, DENIAL_BYTES_MAX = 600, REVIEW_LEAD_BYTES = 300 };
+enum {
+    PLAN_BYTES_MAX = 64 * 1024,
+    DENIAL_BYTES_MAX = 600,
+    REVIEW_LEAD_BYTES = 300,
+    PREAMBLE_BYTES_MAX = 256
+};
 
 static bool recognises(const struct outline *line)
 {
@@ -453,21 +458,51 @@ static const char *token_in(struct reader *reader, struct json_span content)
     return token;
 }
 
-static void read_call(struct reader *reader, struct json_span call)
+static struct json_span input_of(const struct outline *call)
+{
+    struct json_span arguments = outline_get(call, "arguments"), text = outline_get(call, "input");
+    return span_given(arguments) ? arguments
+           : span_given(text)    ? text
+                                 : span_get(outline_get(call, "action"), "command");
+}
+
+static void read_call(struct reader *reader, struct json_span item)
 {
     struct arena *arena = reader->arena;
+    struct transcript *transcript = reader->transcript;
+    struct outline call;
+    outline_take(&call, item);
+    struct json_span name = outline_get(&call, "name"), input = input_of(&call);
     reader_tools(reader, 1);
-    reader->transcript->read_state.asks_owner |=
-        span_is(span_get(call, "name"), CODEX_QUESTION_TOOL);
+    transcript->read_state.asks_owner |= span_is(name, CODEX_QUESTION_TOOL);
     reader_note(reader, LAST_OTHER);
-    reader_name_tool(reader, span_get(call, "name"));
-    if (!span_is(span_get(call, "name"), "update_plan"))
-        return;
-    struct json_span arguments = span_get(call, "arguments");
-    if (arguments.length <= PLAN_BYTES_MAX) {
-        struct json plan = json_of(arena, json_bytes(arena, span_parse(arena, arguments)));
-        reader->transcript->open_todos = todos_open(json_get(plan, "plan"));
+    reader_name_tool(reader, name);
+    repeats_call(&transcript->repeats, arena, name, input, transcript->line_ms);
+    if (span_is(name, "update_plan") && input.length <= PLAN_BYTES_MAX) {
+        struct json plan = json_of(arena, json_bytes(arena, span_parse(arena, input)));
+        transcript->todos = todos_of(arena, json_get(plan, "plan"), "step", transcript->line_ms);
     }
+}
+
+/* Before it, Codex puts a chunk's id and the time taken; old versions put the time after it. */
+static struct json_span program_output(struct json_span item)
+{
+    static const char lead[] = "Output:\\n", tail[] = "\\\"duration_seconds\\\"";
+    struct json_span output = span_get(item, "output");
+    const char *end = output.start + output.length;
+    size_t searched = output.length < PREAMBLE_BYTES_MAX ? output.length : PREAMBLE_BYTES_MAX;
+    const char *start = memmem(output.start, searched, lead, strlen(lead));
+    const char *time = memmem(end - searched, searched, tail, strlen(tail));
+    if (start)
+        return (struct json_span){start, (size_t)(end - start)};
+    return (struct json_span){output.start, (size_t)((time ? time : end) - output.start)};
+}
+
+static void follow_result(struct transcript *transcript, struct json_span item)
+{
+    bool counts = repeats_await_results(&transcript->repeats);
+    repeats_result(&transcript->repeats, counts ? program_output(item) : (struct json_span){"", 0},
+                   transcript->line_ms);
 }
 
 static bool is_owners_denial(struct json_span output)
@@ -555,6 +590,7 @@ static void read_item(struct reader *reader, const struct outline *line, struct 
     } else if (span_is(type, "function_call_output") || span_is(type, "custom_tool_call_output")) {
         stamp(reader, line);
         reader_results(reader, 1);
+        follow_result(reader->transcript, item);
         reader->transcript->read_state.asks_owner &= reader->transcript->tool_running;
         struct json_span output = span_from(item, "output");
         note_review(reader, output);
@@ -573,6 +609,7 @@ static void read_item(struct reader *reader, const struct outline *line, struct 
         read_output(reader, line);
         if (has_words(span_from(item, "content")))
             reader_note(reader, LAST_WORDS);
+        reader->transcript->work.announces = span_is(span_get(item, "phase"), "commentary");
     } else if (span_is(role, "user")) {
         const char *token = token_in(reader, span_from(item, "content"));
         if (token) {
@@ -588,6 +625,8 @@ static void read_start(struct reader *reader, struct json_span event)
     reader_end_turn(reader, TURN_WORKING);
     reader_begin_work(reader);
     reader_note(reader, LAST_START);
+    repeats_next_turn(&reader->transcript->repeats, reader->transcript->line_ms);
+    reader->transcript->work.announces = false;
     state->input_ms = reader->transcript->line_ms;
     state->snapshot = state->turn_id = NULL;
     state->asks_owner = false;

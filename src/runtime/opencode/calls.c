@@ -45,3 +45,22 @@ void opencode_take_answers(struct arena *arena, struct json state, struct closur
             closure->answers[index++] = strings_join(arena, json_strings(arena, labels), ", ");
     }
 }
+
+void opencode_follow_step(struct reader *reader, struct opencode_step step)
+{
+    static const char *const result_keys[] = {"error", "output", "content", NULL};
+    struct repeats *repeats = &reader->transcript->repeats;
+    if (step.completed_ms <= repeats->last_ms)
+        return;
+    LIST_EACH (call, step)
+        repeats_call(repeats, reader->arena, call->tool, span_get(call->state, "input"),
+                     step.output_ms);
+    LIST_EACH (call, step) {
+        struct json_span result = {"", 0};
+        for (const char *const *key = result_keys; *key && !span_given(result); key++)
+            result = repeats_await_results(repeats) ? span_get(call->state, *key) : result;
+        repeats_result(repeats, result, step.completed_ms);
+    }
+    if (step.count == 0)
+        repeats_end_step(repeats, step.completed_ms);
+}

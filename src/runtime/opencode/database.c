@@ -167,7 +167,7 @@ static int64_t stamp_of(struct arena *arena, const char *path)
     return opencode_version_of(path) == &opencode_1 ? stamp : -stamp;
 }
 
-/* Each session's row has its totals, but for those of early versions. */
+/* Each row has its totals, but for those of early versions. A subagent's count as its parent's. */
 static void count_tokens(struct arena *arena, struct db *db, const char *table, const char *id,
                          struct transcript *transcript)
 {
@@ -207,7 +207,8 @@ static bool read_afresh(struct reader *reader, const char *path, opencode_folder
     /* `fold` sets it only for what a subagent has written. */
     transcript->modified_ms = 0;
     const char *misfit = found ? fold(reader, db, place) : NULL;
-    count_tokens(reader->arena, db, version->table, place.id, transcript);
+    if (!transcript->subagent)
+        count_tokens(reader->arena, db, version->table, place.id, transcript);
     transcript->runtime = RUNTIME_OPENCODE;
     transcript->session_id = place.id;
     transcript->size = measure.size;

@@ -167,3 +167,18 @@ const char *opencode_settings_folder(struct arena *arena, struct strings environ
 enum variable_fate opencode_variable_fate(const char *name);
 const char *opencode_root_variable(struct arena *arena, const char *root,
                                    const struct recipe *recipe);
+
+/* One response of the model that has run its course, with its calls. */
+struct opencode_step {
+    struct opencode_step_call {
+        struct json_span tool, state;
+    } * items;
+    size_t count;
+    int64_t output_ms, completed_ms;
+};
+
+/* Gives it to runtime/repeats.h, unless it has been given before. */
+void opencode_follow_step(struct reader *reader, struct opencode_step step);
+
+/* How many of its last messages are read of a session that is met for the first time. */
+enum { OPENCODE_FIRST_MESSAGES = 24, OPENCODE_FIRST_MESSAGES_AT_WORK = 128 };

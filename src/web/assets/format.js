@@ -2,6 +2,7 @@
 // Data reaches the page only as text nodes and attribute values.
 
 const SECOND = 1000, MINUTE = 60 * SECOND, HOUR = 60 * MINUTE, DAY = 24 * HOUR;
+const UTC = { name: 'UTC', offsetMinutes: 0 };
 
 // The server's clock decides what is due or stale, so a wrong clock on a phone cannot.
 // Its zone is used too, as the views' own words and the messages have their times in it.
@@ -11,7 +12,7 @@ const clock = {
   stoppedMs: null, // the last tick, if nothing later is known
   now() { return Date.now() + this.offset; },
   knownUntil() { return this.stoppedMs ?? this.now(); },
-  zone(ms) { return this.zones.findLast((zone) => (zone.fromMs ?? 0) <= ms) ?? { name: 'UTC', offsetMinutes: 0 }; },
+  zone(ms) { return this.zones.findLast((zone) => (zone.fromMs ?? 0) <= ms) ?? UTC; },
   // A date whose UTC fields are the server's local ones.
   local(ms) { return new Date(ms + this.zone(ms).offsetMinutes * MINUTE); },
 };
@@ -44,9 +45,6 @@ const dotted = (...parts) => parts.filter(Boolean).flatMap((part, i) => i ? [' Â
 const withCode = (text) => text.split('`').map((part, i) => i % 2 ? el('code', part) : part);
 const badge = (tone, text) => el(`span.badge.${tone}`, text);
 
-// A version 7 UUID starts with the time, so it takes more digits to tell two apart.
-const shortId = (id) => id.slice(0, id[14] === '7' ? 13 : 8);
-
 function span(ms) {
   const two = (big, bigUnit, small, smallUnit) =>
     `${Math.floor(big)} ${bigUnit}` + (small >= 1 ? ` ${Math.floor(small)} ${smallUnit}` : '');
@@ -57,14 +55,21 @@ function span(ms) {
 
 const nameOf = (item) => item.title ?? item.personality;
 
+// A place starts with the peer, which is also the name of a session that has no title.
+const placeOf = ({ title, place = '', shortId }) =>
+  [...place.split(', ').slice(title ? 0 : 1), shortId].filter(Boolean).join(', ');
+
 const hourAndMinute = (ms) => clock.local(ms).toISOString().slice(11, 16);
 
+// A time from the other side of a change of the clocks names its zone.
 function localTime(ms) {
   const dayOf = (instant) => Math.floor(clock.local(instant) / DAY);
-  if (dayOf(ms) === dayOf(clock.now())) return hourAndMinute(ms);
+  const zone = clock.zone(ms);
+  const time = hourAndMinute(ms) + (zone === clock.zone(clock.now()) ? '' : ` ${zone.name}`);
+  if (dayOf(ms) === dayOf(clock.now())) return time;
   const day = Math.abs(ms - clock.now()) < 5 * DAY
     ? { weekday: 'short' } : { day: 'numeric', month: 'short' };
-  return `${clock.local(ms).toLocaleDateString([], { ...day, timeZone: 'UTC' })} ${hourAndMinute(ms)}`;
+  return `${clock.local(ms).toLocaleDateString([], { ...day, timeZone: 'UTC' })} ${time}`;
 }
 
 // "in 12 min" or "40 s ago", and "12 min" since then. updateTimes keeps both current.

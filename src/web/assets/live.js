@@ -15,7 +15,17 @@ const page = {
   token: null, views: null, stream: null, fetching: false, fetchAgain: false,
   note: null, // why the saved token is in use, and not the one given
 };
-const SAVED_TOKEN = 'rouse-token';
+
+// A browser may refuse its storage. The token then lasts only as long as the page.
+function withStorage(use) {
+  try {
+    return use(localStorage, 'rouse-token');
+  } catch {
+    return null;
+  }
+}
+const savedToken = () => withStorage((storage, key) => storage.getItem(key));
+const saveToken = (token) => withStorage((storage, key) => token ? storage.setItem(key, token) : storage.removeItem(key));
 
 class Refusal extends Error {
   constructor({ status, headers }, message) {
@@ -48,8 +58,8 @@ function askForToken(problem) {
 
 // Only a token that has itself been refused is forgotten.
 function refuseToken(problem) {
-  if (localStorage.getItem(SAVED_TOKEN) === page.token) localStorage.removeItem(SAVED_TOKEN);
-  const saved = localStorage.getItem(SAVED_TOKEN);
+  if (savedToken() === page.token) saveToken(null);
+  const saved = savedToken();
   if (!saved) return askForToken(problem);
   useToken(saved, `${sentence(problem)}, so this browser's saved one is in use.`);
 }
@@ -71,8 +81,10 @@ async function refreshOnce() {
   if (token !== page.token) return;
   if (outcome.status === 401) return refuseToken('that token was not accepted');
   if (outcome.locked) forgetViews();
+  // While the server has no token, this one is still tried, and a new one can be given.
+  byId('sign-in').hidden = !outcome.locked;
   const failed = outcome instanceof Error;
-  if (!failed || !localStorage.getItem(SAVED_TOKEN)) localStorage.setItem(SAVED_TOKEN, token);
+  if (!failed || !savedToken()) saveToken(token);
   if (!failed) page.views = outcome;
   const problem = failed && (outcome instanceof Refusal ? outcome.message : 'rouse cannot be reached');
   keepingPlace(() => showState(page.views, problem, page.note));
@@ -131,7 +143,7 @@ function useToken(token, note) {
 function start() {
   const linked = linkedToken(location.hash);
   if (linked) history.replaceState(null, '', location.pathname);
-  useToken(linked ? tokenIn(linked) : localStorage.getItem(SAVED_TOKEN));
+  useToken(linked ? tokenIn(linked) : savedToken());
 }
 
 byId('sign-in').addEventListener('submit', (event) => {
@@ -140,6 +152,7 @@ byId('sign-in').addEventListener('submit', (event) => {
   byId('token').value = '';
 });
 byId('range').addEventListener('change', () => showTimeline(page.views));
+addEventListener('click', ({ target }) => target.matches('button.more') && unfold(target));
 addEventListener('hashchange', start);
 // A browser allows few connections to one server, so a hidden tab gives up its stream.
 document.addEventListener('visibilitychange', () => document.hidden ? page.stream?.abort() : refresh());

@@ -18,8 +18,10 @@ function patchAttributes(old, fresh) {
 
 function patchChildren(old, fresh) {
   const unused = new Set(old.childNodes);
+  const alike = new Map([...unused].map((node) => [identity(node), []]));
+  unused.forEach((node) => alike.get(identity(node)).push(node));
   const wanted = [...fresh.childNodes].map((node) => {
-    const match = [...unused].find((each) => identity(each) === identity(node));
+    const match = alike.get(identity(node))?.shift();
     if (!match) return node;
     unused.delete(match);
     if (match.nodeType === Node.ELEMENT_NODE) {

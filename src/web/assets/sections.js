@@ -2,15 +2,30 @@
 
 const ROWS_BEFORE_FOLD = 5;
 
+const unfolded = new Set();
+
+// A row that is being looked at, or has the focus, is not folded away when others push it down.
 function list(id, rows, whenEmpty, shownFirst = ROWS_BEFORE_FOLD) {
-  const rest = rows.slice(shownFirst);
-  show(id,
-    rows.length ? el('ul.rows', rows.slice(0, shownFirst)) : el('p.empty', whenEmpty),
-    rest.length && disclosure('more', el('summary.more', `${rest.length} more`), el('ul.rows', rest)));
+  const inUse = new Set([...byId(id).querySelectorAll(':scope > ul > li:not([hidden])')]
+    .filter((node) => node.contains(document.activeElement) || isOnScreen(node))
+    .map((node) => node.dataset.key));
+  const folded = unfolded.has(id) ? [] : rows.slice(shownFirst).filter((node) => !inUse.has(node.dataset.key));
+  folded.forEach((node) => node.toggleAttribute('hidden'));
+  show(id, rows.length ? el('ul.rows', rows) : el('p.empty', whenEmpty),
+    folded.length && el('button.more', `${folded.length} more`));
 }
 
-const row = (key, title, mark, ...lines) => keyed(key, el('li', el('p.title', mark, title), lines));
-const named = (item) => [el('b', nameOf(item)), item.place && el('span.quiet', ` (${item.place})`)];
+function unfold(button) {
+  const rows = button.parentNode.querySelectorAll('li[hidden]');
+  unfolded.add(button.parentNode.id);
+  rows.forEach((node) => node.removeAttribute('hidden'));
+  rows[0].focus();
+  button.remove();
+}
+
+const row = (key, title, mark, ...lines) =>
+  withAttributes(keyed(key, el('li', el('p.title', mark, title), lines)), { tabindex: -1 });
+const named = (item) => [el('b', nameOf(item)), placeOf(item) && el('span.quiet', ` (${placeOf(item)})`)];
 
 function zoneWords() {
   const { name, offsetMinutes } = clock.zone(clock.now());
@@ -49,16 +64,22 @@ function askingRows({ kind, text, options }) {
     kind === 'question' && options.length && el('ol.options', options.map((option) => el('li', option)))];
 }
 
-const saysAll = (need, { kind, text }) => kind !== 'question' && need.text.includes(`“${text}”`);
+// A need quotes the start of what is asked. That is said once: there if it is all, else below.
+function withAsking(text, { trouble, asking } = {}) {
+  if (!asking) return [text, []];
+  if (text.includes(`“${asking.text}”`)) return [text, askingRows({ ...asking, text: null })];
+  const quote = text.indexOf(`${trouble}: “`);
+  return [quote < 0 ? text : text.slice(0, quote) + trouble + text.slice(text.lastIndexOf('”') + 1), askingRows(asking)];
+}
 
 function needRow(need, session) {
   const name = nameOf(need);
-  const words = name && need.text.startsWith(name)
-    ? [el('b', name), need.text.slice(name.length)] : sentence(need.text);
+  const [text, asked] = withAsking(need.text, session);
+  const words = name && text.startsWith(name) ? [el('b', name), text.slice(name.length)] : sentence(text);
   return keyed(need.incident ?? `${need.kind} ${need.sessionId}`, el('li',
     el('p', words, ' ', need.sinceMs && el('span.quiet.since', `since ${localTime(need.sinceMs)}`)),
     need.hint && el('span.quiet', need.afterMending && 'once that is fixed: ', el('code', need.hint)),
-    session?.asking && !saysAll(need, session.asking) && el('div.asking', askingRows(session.asking))));
+    asked.some(Boolean) && el('div.asking', asked)));
 }
 
 // A prompt that is too new to be listed still rules out "Nothing needs you".
@@ -107,25 +128,25 @@ function showNotices({ notices = [], sessions }) {
   list('notices', rows, 'The board is empty.', Math.max(standing, ROWS_BEFORE_FOLD));
 }
 
-function entryBadge(entry) {
+function entryBadge(entry, needs) {
   const [status, why] = entry.status.split(':');
   if (why === 'progressed') return badge('good', 'went on by itself');
   if (why === 'operator-stop' || why === 'declined') return badge('plain', 'stopped by you');
   if (status === 'invalidated') return badge('plain', 'dropped');
-  if (status === 'queued' && !entry.expectedMs) return badge('bad', 'needs you');
-  if (status === 'queued' && entry.dueMs > clock.now()) return badge('warn', ['due ', countdown(entry.dueMs)]);
+  if (!entry.finishedMs && needs.some(({ incident }) => incident === entry.incident)) return badge('bad', 'needs you');
+  if (entry.expectedMs > clock.now()) return badge('warn', ['due ', countdown(entry.expectedMs)]);
   if (entry.heldBy) return badge('warn', `held: ${entry.heldBy}`);
   return badge({ resumed: 'good', 'gave-up': 'bad' }[status] ?? 'plain', status.replace('-', ' '));
 }
 
-function showQueue({ entries }) {
+function showQueue({ entries }, { needsOwner }) {
   const causes = {
     limit: 'a usage limit', retry: 'an API error or an unanswered turn', reap: 'a kill',
     reboot: 'a reboot', 'out-of-memory': 'a kill for lack of memory', 'daemon-died': 'the end of its daemon',
   };
   const rows = entries.map((entry) => row(entry.id,
     [...named(entry), ` after ${causes[entry.reason] ?? causes[entry.cause] ?? entry.cause}`],
-    entryBadge(entry),
+    entryBadge(entry, needsOwner),
     el('p.quiet', dotted(entry.id, entry.text, entry.attempts > 1 && plural(entry.attempts, 'attempt')))));
   const open = entries.filter((entry) => !entry.finishedMs).length;
   list('queue', rows, 'Nothing is waiting to be resumed.', Math.max(open, 3));
@@ -137,10 +158,14 @@ function showStops({ stops, toMs }) {
   const rank = (stop) => ({ stopped: 0, queued: 1 })[stop.outcome] ?? 2;
   const down = (stop) => rank(stop) < 2 ? el('span', 'down ', elapsed(toMs - stop.downMs), ' so far')
     : stop.downMs && `down ${span(stop.downMs)}`;
+  const earlier = ({ times, stoppedMs, whatMs }) => times > 1 ? `${times} stops since ${localTime(stoppedMs)}`
+    : whatMs - stoppedMs >= MINUTE && `stopped since ${localTime(stoppedMs)}`;
   const rows = [...stops].reverse().sort((a, b) => rank(a) - rank(b)).map((stop) => row(stop.incident,
     [...named(stop), ` ${stop.what}`],
     badge(tones[stop.outcome] ?? 'plain', stop.outcome),
-    el('p.quiet', dotted(localTime(stop.stoppedMs), down(stop),
+    stop.asked && el('blockquote', stop.asked),
+    el('p.quiet', dotted(localTime(stop.whatMs), earlier(stop),
+      stop.overMs && `${stop.outcome === 'resumed' ? 'resumed' : 'went on'} ${localTime(stop.overMs)}`, down(stop),
       stop.toldMs ? `told ${localTime(stop.toldMs)}` : untold[stop.told] ?? stop.told))));
   const open = stops.filter((stop) => rank(stop) < 2).length;
   list('stops', rows, 'No stop was seen in the last 24 hours.', Math.max(open, ROWS_BEFORE_FOLD));
@@ -158,7 +183,7 @@ function showCannot({ sessions }) {
     }
   }
   const rows = [...gaps].map(([key, gap]) => row(key,
-    [el('b', [...gap.sessions].map(nameOf).join(', ')), `: ${gap.why}`],
+    [el('b', [...new Set([...gap.sessions].map(nameOf))].join(', ')), `: ${gap.why}`],
     badge('warn', `cannot ${gap.acts}`),
     el('p.quiet', sentence(gap.hint))));
   document.getElementById('cannot-card').hidden = !rows.length;
@@ -204,7 +229,7 @@ function showState(views, problem, note) {
   showNeeds(views, problem);
   showTimeline(views);
   showNotices(views.snapshot);
-  showQueue(views.queue);
+  showQueue(views.queue, views.snapshot);
   showWork(views.summary);
   showCannot(views.snapshot);
   showStops(views.summary);

@@ -61,15 +61,23 @@ function memoryLane(samples, memory, scale) {
     withAttributes(el('div.track.memory', bars), { role: 'img', 'aria-label': 'Memory in use over time' }));
 }
 
+// The timeline cuts a span at its own start. Only the session can say when its present state began.
+function withStart(part, session, cutMs) {
+  if (part.fromMs > cutMs) return part;
+  return !part.toMs && session ? { ...part, fromMs: session.sinceMs } : { ...part, isCut: true };
+}
+
+const startWords = (part) => `${part.isCut ? 'before ' : ''}${localTime(part.fromMs)}`;
+
 function spanWords(part, scale) {
   const length = span((part.toMs ?? scale.knownUntil) - part.fromMs);
-  return `${part.state}${part.reason ? ` (${part.reason})` : ''} for ${length}`;
+  return `${part.state}${part.reason ? ` (${part.reason})` : ''} for ${part.isCut ? 'over ' : ''}${length}`;
 }
 
 function track(spans, marks, scale) {
   const bars = spans.map((part) => withAttributes(
     placed(el(`i.${known(SPAN_STATES, part.state)}`), scale, part.fromMs, part.toMs ?? scale.knownUntil),
-    { title: `${localTime(part.fromMs)}: ${spanWords(part, scale)}` }));
+    { title: `${startWords(part)}: ${spanWords(part, scale)}` }));
   const pins = marks.map((mark) => withAttributes(
     placed(el(`b.mark.${known(MARK_KINDS, mark.kind)}`), scale, mark.atMs),
     { title: `${localTime(mark.atMs)}: ${mark.kind}` }));
@@ -80,26 +88,27 @@ function track(spans, marks, scale) {
 // The lane in words, for a keyboard, a finger or a screen reader.
 function laneHistory(lane, session, spans, marks, scale) {
   const steps = [
-    ...marks.map((mark) => [mark.atMs, mark.kind.replace('-', ' ')]),
-    ...spans.map((part) => [part.fromMs, spanWords(part, scale)]),
-  ].sort((a, b) => a[0] - b[0]).map(([ms, words]) => el('li', el('span.when', localTime(ms)), words));
+    ...marks.map((mark) => [mark.atMs, localTime(mark.atMs), mark.kind.replace('-', ' ')]),
+    ...spans.map((part) => [part.fromMs, startWords(part), spanWords(part, scale)]),
+  ].sort((a, b) => a[0] - b[0]).map(([, when, words]) => el('li', el('span.when', when), words));
   const earlier = steps.slice(0, -STEPS_BEFORE_FOLD);
   return el('div.history',
-    el('p.quiet', dotted(shortId(lane.sessionId), session?.cwd)),
+    el('p.quiet', dotted(lane.sessionId, session?.cwd)),
     session?.lastReply && el('blockquote', session.lastReply),
     earlier.length && disclosure('earlier', el('summary.more', plural(earlier.length, 'earlier step')), el('ol', earlier)),
     el('ol', steps.slice(-STEPS_BEFORE_FOLD)));
 }
 
-function sessionLane(lane, session, scale) {
-  const spans = lane.spans.filter((part) => (part.toMs ?? scale.to) > scale.from);
+function sessionLane(lane, session, scale, cutMs) {
+  const spans = lane.spans.filter((part) => (part.toMs ?? scale.to) > scale.from)
+    .map((part) => withStart(part, session, cutMs));
   const marks = lane.marks.filter((mark) => mark.atMs > scale.from);
   if (!spans.length && !session) return null;
   const last = lane.spans.at(-1), state = last && !last.toMs ? last.state : 'ended';
   const note = [session?.trouble, session?.next].filter(Boolean).join('; ');
   return disclosure(lane.sessionId,
     el('summary.lane',
-      el('div.name', el('p', el('b', nameOf(lane)), ' ', el('span.quiet.place', dotted(lane.place, lane.runtime))),
+      el('div.name', el('p', el('b', nameOf(lane)), ' ', el('span.quiet.place', dotted(placeOf(lane), lane.runtime))),
         badge(STATE_TONES[state] ?? 'plain', state)),
       track(spans, marks, scale),
       note && el('div.note', sentence(note),
@@ -120,7 +129,7 @@ function showTimeline({ snapshot, timeline }) {
   const scale = scaleOf(hours);
   const sessions = new Map(snapshot.sessions.map((session) => [session.sessionId, session]));
   const lanes = timeline.sessions
-    .map((lane) => sessionLane(lane, sessions.get(lane.sessionId), scale)).filter(Boolean);
+    .map((lane) => sessionLane(lane, sessions.get(lane.sessionId), scale, timeline.fromMs)).filter(Boolean);
   const others = dotted(
     timeline.omitted && `${plural(timeline.omitted, 'more session')} not shown`,
     snapshot.unwatched && `${plural(snapshot.unwatched, 'live session')} not watched`);

@@ -7,9 +7,6 @@
 #include "base/clock.h"
 #include "base/file.h"
 
-/* A session that is met for the first time is read from this many messages before its end. */
-enum { FIRST_MESSAGES = 24 };
-
 enum { REACTION_MS = 1000 };
 
 /* opencode first gives an interrupted command some seconds to end. */
@@ -42,7 +39,7 @@ struct pass {
 struct step {
     int64_t output_ms, updated_ms;
     bool asked_model; /* else it is a command that the owner ran with "!" */
-    int64_t calls;
+    struct opencode_step calls;
     bool declined;         /* a permission or a question */
     bool declined_at_once; /* too soon for a person */
     const char *text;
@@ -110,7 +107,7 @@ static void fold_prompt(struct pass *pass, const struct message *message)
     transcript->line_ms = message->created_ms;
     transcript->permission_mode = text_or(message->agent, transcript->permission_mode);
     if (written)
-        transcript->work = (struct work){.began_ms = message->created_ms, .woken = token != NULL};
+        reader_new_work(&pass->reader, token != NULL);
     reader_end_turn(&pass->reader, TURN_WORKING);
     reader_prompt(&pass->reader, token, written);
 }
@@ -118,7 +115,11 @@ static void fold_prompt(struct pass *pass, const struct message *message)
 static void read_call(struct pass *pass, struct json_span part, struct step *step)
 {
     struct json_span state = span_from(part, "state"), status = span_get(state, "status");
-    step->calls++;
+    /* The row's own bytes last only until the next. */
+    struct arena *arena = pass->reader.arena;
+    struct json_span kept = {text_slice(arena, part.start, part.length), part.length};
+    LIST_ADD(arena, &step->calls,
+             (struct opencode_step_call){span_get(kept, "tool"), span_from(kept, "state")});
     if (span_is(status, "error")) {
         struct json_span error = span_get(state, "error");
         step->declined |=
@@ -225,7 +226,7 @@ static void fold_finished_step(struct pass *pass, const struct message *message,
     struct json finish = json_get(message->data, "finish");
     if (step.declined)
         reader_end_turn(&pass->reader, TURN_INTERRUPTED);
-    else if (step.calls > 0 || json_is(finish, "tool-calls") || json_is(finish, "unknown"))
+    else if (step.calls.count > 0 || json_is(finish, "tool-calls") || json_is(finish, "unknown"))
         reader_end_turn(&pass->reader, TURN_WORKING);
     else if (json_true(json_get(message->data, "summary")))
         reader_end_turn(&pass->reader, TURN_IDLE);
@@ -272,17 +273,22 @@ static void fold_step(struct pass *pass, const struct message *message, bool is_
     if (answered && step.text && !summary)
         reader_say(reader, (struct json_span){step.text, strlen(step.text)});
     if (answered)
-        reader_note(reader, summary || (step.text && step.calls == 0) ? LAST_WORDS : LAST_WORK);
+        reader_note(reader,
+                    summary || (step.text && step.calls.count == 0) ? LAST_WORDS : LAST_WORK);
     transcript->line_ms = later_of(message->created_ms,
                                    message->completed_ms ? message->completed_ms : step.updated_ms);
     bool finished = json_type(json_get(message->data, "finish")) == JSON_STRING && !aborted;
+    step.calls.output_ms = step.output_ms;
+    step.calls.completed_ms = message->completed_ms;
+    if (finished && !failed && !summary)
+        opencode_follow_step(reader, step.calls);
     if (failed)
         fold_error(pass, message, error);
     else if (!message->completed_ms && is_latest)
         fold_open_step(pass, message, step);
     else if (finished)
         fold_finished_step(pass, message, step);
-    else if (step.calls > 0 && !step.asked_model)
+    else if (step.calls.count > 0 && !step.asked_model)
         reader_end_turn(reader, transcript->refusal.key ? TURN_MUTE : TURN_IDLE);
     else if (is_latest)
         fold_broken_step(pass, message);
@@ -326,10 +332,15 @@ static void fold_failure(struct pass *pass, const struct message *last, const ch
 
 static struct messages first_messages(struct pass *pass)
 {
+    bool at_rest =
+        db_int(pass->db, SQL("SELECT instr(data, '\"finish\":\"stop\"') FROM message WHERE"
+                             " session_id = ? ORDER BY time_created DESC, id DESC",
+                             pass->place.id));
     struct messages messages = load_messages(
-        pass, SQL("SELECT * FROM (" MESSAGES " ORDER BY time_created DESC, id DESC LIMIT ?2)"
-                  " ORDER BY time_created, id",
-                  pass->place.id, FIRST_MESSAGES));
+        pass,
+        SQL("SELECT * FROM (" MESSAGES " ORDER BY time_created DESC, id DESC LIMIT ?2)"
+            " ORDER BY time_created, id",
+            pass->place.id, at_rest ? OPENCODE_FIRST_MESSAGES : OPENCODE_FIRST_MESSAGES_AT_WORK));
     const char *asked =
         messages.count ? json_text(pass->reader.arena, json_get(messages.items[0].data, "parentID"))
                        : NULL;
@@ -380,28 +391,42 @@ static void fold_messages(struct pass *pass)
     reader_close(&pass->reader);
 }
 
+/* Each change replaces all of its rows. */
+static struct todos read_todos(struct pass *pass)
+{
+    struct arena *arena = pass->reader.arena;
+    const char *list =
+        db_text(pass->db, arena,
+                SQL("SELECT json_group_array(json_object('content', content, 'status',"
+                    " status)) FROM (SELECT * FROM todo WHERE session_id = ? ORDER BY"
+                    " position)",
+                    pass->place.id));
+    int64_t written_ms = db_int(
+        pass->db, SQL("SELECT max(time_updated) FROM todo WHERE session_id = ?", pass->place.id));
+    return todos_of(arena, json_of(arena, list), "content", opencode_instant(written_ms));
+}
+
 static void read_session(struct pass *pass)
 {
     struct arena *arena = pass->reader.arena;
     struct transcript *transcript = pass->reader.transcript;
+    transcript->todos = read_todos(pass);
     struct rows rows = db_query(
-        pass->db,
-        SQL("SELECT directory, parent_id IS NOT NULL, revert IS NOT NULL, CASE WHEN title NOT GLOB "
-            "'New session - *Z' THEN json_quote(title)"
-            " END, (SELECT count(*) FROM todo WHERE session_id = ?1 AND status IN ('pending',"
-            " 'in_progress')), json_quote(version), time_created FROM session WHERE id = ?1",
-            pass->place.id));
+        pass->db, SQL("SELECT directory, parent_id, revert IS NOT NULL, CASE WHEN title NOT GLOB"
+                      " 'New session - *Z' THEN json_quote(title) END, json_quote(version),"
+                      " time_created FROM session WHERE id = ?",
+                      pass->place.id));
     while (rows_next(&rows)) {
         transcript->cwd = rows_text(&rows, arena, 0);
-        transcript->subagent = rows_int(&rows, 1) != 0;
+        transcript->parent_id = rows_text(&rows, arena, 1);
+        transcript->subagent = transcript->parent_id != NULL;
         transcript->job = pass->job;
         /* After /undo, a prompt would make the undoing final. */
         if (rows_int(&rows, 2))
             reader_end_turn(&pass->reader, TURN_INTERRUPTED);
         reader_name(&pass->reader, &transcript->title.text, rows_span(&rows, 3));
-        transcript->open_todos = rows_int(&rows, 4);
-        reader_version(&pass->reader, rows_span(&rows, 5));
-        transcript->version_ms = opencode_instant(rows_int(&rows, 6));
+        reader_version(&pass->reader, rows_span(&rows, 4));
+        transcript->version_ms = opencode_instant(rows_int(&rows, 5));
     }
 }
 

@@ -8,9 +8,6 @@
 
 #include <stdlib.h>
 
-/* A session that is met for the first time is read from this many messages before its end. */
-enum { FIRST_MESSAGES = 24 };
-
 /* Tells this version's cursor from that of 1.x, whose messages it copies with their ids. */
 #define CURSOR_LEAD "2:"
 
@@ -32,7 +29,8 @@ struct message {
 
 /* What a step of the model consists of. */
 struct step {
-    int64_t output_ms, calls;
+    int64_t output_ms;
+    struct opencode_step calls;
     bool declined; /* a permission or a question */
     struct json_span text;
 };
@@ -63,8 +61,9 @@ static void fold_prompt(struct reader *reader, const struct message *message)
     struct transcript *transcript = reader->transcript;
     const char *token = reader_token(reader, span_get(message->data, "text"));
     open_turn(reader, message);
-    transcript->work = (struct work){.began_ms = message->created_ms, .woken = token != NULL};
-    transcript->open_todos = token ? transcript->open_todos : 0;
+    reader_new_work(reader, token != NULL);
+    if (!token)
+        transcript->todos = (struct todos){0};
     reader_prompt(reader, token, true);
 }
 
@@ -84,7 +83,7 @@ static void read_call(struct reader *reader, const struct outline *call, struct 
 {
     struct json_span state = outline_get(call, "state"), status = span_get(state, "status");
     struct json_span name = outline_get(call, "name");
-    step->calls++;
+    LIST_ADD(reader->arena, &step->calls, (struct opencode_step_call){name, state});
     step->output_ms =
         later_of(step->output_ms,
                  opencode_instant(span_count(span_get(outline_get(call, "time"), "created"), 0)));
@@ -97,8 +96,8 @@ static void read_call(struct reader *reader, const struct outline *call, struct 
         reader_name_tool(reader, name);
         reader->transcript->subagents += span_is(name, "subagent");
     } else if (span_is(status, "completed") && span_is(name, "todowrite")) {
-        reader->transcript->open_todos =
-            todos_open(span_parse(reader->arena, span_get(span_from(state, "input"), "todos")));
+        struct json list = span_parse(reader->arena, span_get(span_from(state, "input"), "todos"));
+        reader->transcript->todos = todos_of(reader->arena, list, "content", step->output_ms);
     }
 }
 
@@ -168,10 +167,14 @@ static void fold_step(struct pass *pass, const struct message *message)
         if (step.output_ms > transcript->reply_ms)
             reader_reply(reader);
         reader_say(reader, step.text);
-        reader_note(reader, step.text.length && step.calls == 0 ? LAST_WORDS : LAST_WORK);
+        reader_note(reader, step.text.length && step.calls.count == 0 ? LAST_WORDS : LAST_WORK);
     }
     transcript->line_ms =
         later_of(message->created_ms, completed_ms ? completed_ms : message->updated_ms);
+    step.calls.output_ms = step.output_ms;
+    step.calls.completed_ms = completed_ms;
+    if (!span_given(error))
+        opencode_follow_step(reader, step.calls);
     /* A wait that was cut short stands until the turn's end says whose doing that was. */
     if (aborted && !step.output_ms && transcript->refusal.client_waits &&
         transcript->refusal.event_ms >= message->created_ms) {
@@ -181,7 +184,7 @@ static void fold_step(struct pass *pass, const struct message *message)
         reader_end_turn(reader, TURN_INTERRUPTED);
     } else if (completed_ms && (!span_given(error) || aborted)) {
         reader_end_turn(reader, TURN_WORKING);
-    } else if (span_given(retry) && (!completed_ms || message->is_last) && !step.calls) {
+    } else if (span_given(retry) && (!completed_ms || message->is_last) && !step.calls.count) {
         fold_retry(reader, message, retry);
     }
 }
@@ -282,9 +285,9 @@ static bool has_cursor(const struct pass *pass)
 /* The part that is read may begin in mid-turn, so that turn's prompt is read first. */
 static int64_t begin_reading(struct pass *pass)
 {
-    int64_t from =
-        db_int(pass->db, SQL("SELECT seq " TURN_MESSAGES " ORDER BY seq DESC LIMIT 1 OFFSET ?2",
-                             pass->id, FIRST_MESSAGES));
+    int64_t from = db_int(
+        pass->db, SQL("SELECT seq " TURN_MESSAGES " ORDER BY seq DESC LIMIT 1 OFFSET ?2", pass->id,
+                      pass->claimed ? OPENCODE_FIRST_MESSAGES_AT_WORK : OPENCODE_FIRST_MESSAGES));
     int64_t prompt = db_int(pass->db, SQL("SELECT coalesce(max(seq), -1) FROM session_message WHERE"
                                           " session_id = ? AND type = 'user' AND seq < ?",
                                           pass->id, from));
@@ -325,17 +328,18 @@ static const char *fold_session(struct reader *reader, struct db *db, struct ope
 {
     struct transcript *transcript = reader->transcript;
     struct pass pass = {reader, db, place.id, .misfit = false};
-    struct rows rows = db_query(
-        db, SQL("SELECT directory, parent_id NOT NULL, revert NOT NULL, json_quote(title), model,"
-                " " IS_CLAIMED ", time_busy IS NULL, " IS_JOB
-                ", json_quote(version), time_created FROM session_v2 AS s WHERE id = ?",
-                place.id));
+    struct rows rows =
+        db_query(db, SQL("SELECT directory, parent_id, revert NOT NULL, json_quote(title), model,"
+                         " " IS_CLAIMED ", time_busy IS NULL, " IS_JOB
+                         ", json_quote(version), time_created FROM session_v2 AS s WHERE id = ?",
+                         place.id));
     while (rows_next(&rows)) {
         bool goes_on = has_cursor(&pass);
         if (!goes_on)
             *transcript = (struct transcript){0};
         transcript->cwd = rows_text(&rows, reader->arena, 0);
-        transcript->subagent = rows_int(&rows, 1) != 0;
+        transcript->parent_id = rows_text(&rows, reader->arena, 1);
+        transcript->subagent = transcript->parent_id != NULL;
         reader_name(reader, &transcript->title.text, rows_span(&rows, 3));
         note_model(reader, rows_span(&rows, 4));
         pass.claimed = rows_int(&rows, 5) != 0;
