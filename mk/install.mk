@@ -7,6 +7,7 @@ LIBEXECDIR ?= $(PREFIX)/libexec
 DATADIR ?= $(PREFIX)/share
 MANDIR ?= $(DATADIR)/man
 DOCDIR ?= $(DATADIR)/doc/rouse
+ZSHDIR ?= $(DATADIR)/zsh/$(if $(filter /usr,$(PREFIX)),vendor-completions,site-functions)
 
 # The programs find each other beside their own file, so the one on the PATH is a link.
 LINK = $(DESTDIR)$(BINDIR)/rouse
@@ -16,6 +17,7 @@ DOC_DIR = $(DESTDIR)$(DOCDIR)
 COMMAND_PAGE = $(DESTDIR)$(MANDIR)/man1/rouse.1
 CONFIG_PAGE = $(DESTDIR)$(MANDIR)/man5/rouse-config.5
 COMPLETION = $(DESTDIR)$(DATADIR)/bash-completion/completions/rouse
+ZSH_COMPLETION = $(DESTDIR)$(ZSHDIR)/_rouse
 
 SCHEMAS = $(wildcard state-schema/*.json)
 MANUAL = $(wildcard README.md CHANGELOG.md) $(shell find docs cron -type f | sort)
@@ -31,10 +33,11 @@ install: all
 	install -D -m 644 man/rouse.1 "$(COMMAND_PAGE)"
 	install -D -m 644 man/rouse-config.5 "$(CONFIG_PAGE)"
 	install -D -m 644 packaging/completion.bash "$(COMPLETION)"
+	install -D -m 644 packaging/completion.zsh "$(ZSH_COMPLETION)"
 	@for file in $(MANUAL); do install -D -m 644 $$file "$(DOC_DIR)/$$file" || exit; done
 
 uninstall:
-	rm -f "$(LINK)" "$(COMMAND_PAGE)" "$(CONFIG_PAGE)" "$(COMPLETION)"
+	rm -f "$(LINK)" "$(COMMAND_PAGE)" "$(CONFIG_PAGE)" "$(COMPLETION)" "$(ZSH_COMPLETION)"
 	@rm -f $(foreach file,$(notdir $(PROGRAMS)),"$(PROGRAM_DIR)/$(file)") \
 		$(foreach file,$(notdir $(SCHEMAS)),"$(SCHEMA_DIR)/$(file)") \
 		$(foreach file,$(MANUAL),"$(DOC_DIR)/$(file)")

@@ -1,23 +1,12 @@
-# Bash completion for rouse. The commands, verbs and options come from its --help.
+# Bash completion for rouse, which itself says what may come next.
 
 _rouse() {
-    local rouse=${1/#\~\//$HOME/} word=$2 previous=$3 command=${COMP_WORDS[1]} help choices
-    if ((COMP_CWORD == 1)) || [[ $command == help ]]; then
-        choices=$("$rouse" --help | awk '/^Examples/ { exit } /^  [a-z]/ { print $1 }')
-        mapfile -t COMPREPLY < <(compgen -W "$choices --help --version" -- "$word")
-        return
-    fi
-    help=$("$rouse" "$command" --help 2>/dev/null) || return
-    if [[ $previous == --channel ]]; then
-        choices='ntfy telegram slack discord webhook command inbox'
-    elif [[ $previous == --scheduler ]]; then
-        choices='systemd cron'
-    elif [[ $word == -* ]]; then
-        choices=$(awk '/^Options:/ { listed = 1; next } listed { print $1 }' <<<"$help")
-    elif [[ $previous != --* ]]; then
-        choices=$(head -n 1 <<<"$help" | cut -d' ' -f4- | tr -s '][| ' '\n' | grep -x '[a-z][a-z-]*')
-    fi
-    mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
+    local choice
+    COMPREPLY=()
+    # Not compgen -W, which would run what a session's title holds.
+    while IFS=$'\t' read -r choice _; do
+        [[ $choice != "$2"* ]] || COMPREPLY+=("$(printf %q "$choice")")
+    done < <("${1/#\~\//$HOME/}" complete -- "${COMP_WORDS[@]:1:COMP_CWORD}" 2>/dev/null)
 }
 
 complete -o default -F _rouse rouse

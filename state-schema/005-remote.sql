@@ -88,3 +88,4 @@ ALTER TABLE offers ADD finished_ms INTEGER NOT NULL DEFAULT 0;
 UPDATE sessions SET transcript = json_set(json_remove(transcript, '$.open_todos'), '$.todos',
     json_object('open', json_extract(transcript, '$.open_todos')))
     WHERE json_extract(transcript, '$.open_todos');
+ALTER TABLE offers ADD advised TEXT NOT NULL DEFAULT 'help';

@@ -41,6 +41,9 @@ bool file_exists(const char *path);
 /* 0 if there is no such file, or `path` is NULL. */
 int64_t file_modified_ms(const char *path);
 
+/* A file, or a folder with all that is in it. It follows no link, and enters no other mount. */
+bool path_remove(const char *path, struct error *err);
+
 /* Makes the folder and any missing parents. */
 bool folder_make(const char *path, struct error *err);
 bool folder_exists(const char *path);

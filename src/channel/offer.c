@@ -7,6 +7,8 @@
 #include "words/finish.h"
 #include "words/question.h"
 
+#include <string.h>
+
 enum { BUTTON_TOKEN_DIGITS = 32, PROMPT_PARTS_MAX = 24 };
 
 static const char *const state_names[] = {"open", "taken", "closed", NULL};
@@ -37,6 +39,7 @@ static const struct field offer_fields[] = {
     FIELD(struct offer, in_parts),
     FIELD(struct offer, earlier_posts),
     FIELD(struct offer, unquoted_note),
+    ENUM_FIELD(struct offer, advised, verb_names),
 };
 const struct table offer_table = {"offers", SHAPE(struct offer, offer_fields)};
 
@@ -47,6 +50,11 @@ static const struct field button_fields[] = {
     FIELD(struct button, target),
 };
 static const struct table button_table = {"buttons", SHAPE(struct button, button_fields)};
+
+bool button_is_shortcut(const struct button *button)
+{
+    return button->target || verb_only_looks(button->verb);
+}
 
 struct offer *offer_load(const struct context *ctx, int64_t id)
 {
@@ -145,6 +153,8 @@ static struct buttons stop_buttons(const struct context *ctx, struct standings t
         add(ctx->arena, &buttons, VERB_INTERRUPT, "Interrupt and carry on");
     if (first->move.help == HELP_STOP_TURN)
         add(ctx->arena, &buttons, VERB_STOP_TURN, "Interrupt");
+    if (first->move.help == HELP_UNPAUSE)
+        add(ctx->arena, &buttons, VERB_RESUME, "Lift the pause");
     if (first->move.reason != MOVE_STOPPED && first->move.reason != MOVE_PROMPT)
         add(ctx->arena, &buttons, VERB_STOP, "Stop: leave it alone");
     return buttons;
@@ -177,11 +187,14 @@ static const struct finish *unfinished_work(const struct context *ctx, const cha
 
 void offer_open(const struct context *ctx, struct offer *offer, struct buttons buttons)
 {
+    db_begin(ctx->db);
+    if (!offer->id)
+        offer->id = db_int(ctx->db, SQL("SELECT coalesce(min(min(id), 0), 0) FROM offers")) - 1;
     offer->made_ms = ctx->now;
     offer->state = offer->prompt || buttons.count ? OFFER_OPEN : OFFER_CLOSED;
     offer->has_only_shortcuts = !offer->prompt;
     LIST_EACH (button, buttons) {
-        offer->has_only_shortcuts &= button->target != NULL;
+        offer->has_only_shortcuts &= button_is_shortcut(button);
         button->offer_id = offer->id;
         button->token = random_hex(ctx->arena, BUTTON_TOKEN_DIGITS);
     }
@@ -196,8 +209,48 @@ void offer_use_up(struct db *db, int64_t id)
     db_run(db, SQL("UPDATE buttons SET words = NULL WHERE offer_id = ? AND target NOT NULL", id));
 }
 
+static enum verb verb_for(enum help help)
+{
+    static const enum verb verbs[] = {
+        [HELP_UNPAUSE] = VERB_RESUME,      [HELP_WAKE] = VERB_WAKE,
+        [HELP_INTERRUPT] = VERB_INTERRUPT, [HELP_STOP_TURN] = VERB_STOP_TURN,
+        [HELP_MEND_AND_WAKE] = VERB_WAKE,  [HELP_REQUEUE] = VERB_WAKE,
+        [HELP_STOP] = VERB_STOP,           [HELP_VISIT] = VERB_SCREEN,
+        [HELP_RESTORE] = VERB_RESTORE,     [HELP_RESUME_BY_HAND] = VERB_WAKE,
+        [HELP_SEE_QUEUE] = VERB_HELP};
+    return verbs[help];
+}
+
+/* The advice on several stops is to look at each, unless only a terminal can help them all. */
+static enum verb verb_for_several(struct standings told, struct buttons buttons)
+{
+    if (buttons.count)
+        return buttons.items->verb;
+    LIST_EACH (it, told) {
+        if (verb_for(it->move.help) != VERB_HELP || it->move.help == HELP_ANSWER)
+            return VERB_SESSIONS;
+    }
+    return VERB_HELP;
+}
+
+static enum verb advised_verb(const struct offer *offer, struct standings told,
+                              struct buttons buttons)
+{
+    if (offer->prompt && offer->asking.obstacle)
+        return VERB_SCREEN;
+    if (offer->prompt)
+        return offer->asking.kind == ASKING_QUESTION ? VERB_CHOOSE : VERB_ALLOW;
+    if (told.count > 1)
+        return verb_for_several(told, buttons);
+    if (told.count == 1)
+        return told.items->restorable ? VERB_RESTORE : verb_for(told.items->move.help);
+    if (offer->finished_ms)
+        return VERB_SAY;
+    return offer->session_id ? VERB_LAST : VERB_SESSIONS;
+}
+
 void offer_make(const struct context *ctx, const struct message *message, struct standings told,
-                const char *session_id)
+                const char *session_id, bool is_mixed)
 {
     if (!topic_takes_orders(config_topic(&ctx->config, message->topic)))
         return;
@@ -230,6 +283,10 @@ void offer_make(const struct context *ctx, const struct message *message, struct
         LIST_ADD(ctx->arena, &buttons,
                  (struct button){.verb = VERB_SAY, .label = "Continue", .words = CONTINUE_LINE});
     }
+    if (message->placing.advice_bytes && !is_mixed)
+        offer.advised = advised_verb(&offer, told, buttons);
+    if (offer.advised == VERB_SESSIONS)
+        add(ctx->arena, &buttons, VERB_SESSIONS, "Sessions");
     if (offer.session_id && !offer.names_others)
         add_looks(ctx, &buttons, offer.session_id, told.items);
     offer_open(ctx, &offer, buttons);
@@ -344,6 +401,8 @@ struct buttons offer_buttons(const struct context *ctx, const struct offer *offe
     LIST_EACH (button, all) {
         bool is_in_vain = verb_quotes(button->verb) &&
                           look_refusal(ctx, config_topic(&ctx->config, offer->topic), button->verb);
+        /* Its reply is buttons, which only a chat gets. */
+        is_in_vain |= button->verb == VERB_SESSIONS && !offer->chat;
         if (may_be_given(offer, button->verb) && !is_in_vain)
             LIST_ADD(ctx->arena, &shown, *button);
     }
@@ -360,6 +419,8 @@ static const char *how_to_answer(const struct context *ctx, const struct offer *
 {
     const struct asking *asking = &offer->asking;
     bool question = asking->kind == ASKING_QUESTION;
+    if (offer->advised == VERB_LAST && offer->chat && !ctx->config.remote_dry_run)
+        return "Reply to this message to write to it.";
     if (!offer->prompt || asking->obstacle || offer->state != OFFER_OPEN)
         return NULL;
     if (!may_be_given(offer, question ? VERB_CHOOSE : VERB_ALLOW))
@@ -383,10 +444,29 @@ const char *offer_note(const struct context *ctx, const struct offer *offer)
     return topic && topic->quote ? offer->note : offer->unquoted_note;
 }
 
-const char *offer_text(const struct context *ctx, const struct offer *offer, const char *text)
+static bool replaces_advice(const struct context *ctx, const struct offer *offer,
+                            struct buttons buttons)
+{
+    if (offer->advised == VERB_HELP || (verb_answers(offer->advised) && ctx->config.remote_dry_run))
+        return false;
+    /* Any question can be answered by a reply. */
+    bool is_replaced = offer->state != OFFER_OPEN ||
+                       (offer->advised == VERB_CHOOSE && offer->chat && offer->quoted);
+    LIST_EACH (button, buttons)
+        is_replaced |= button->verb == offer->advised;
+    return is_replaced;
+}
+
+void offer_word(const struct context *ctx, const struct offer *offer, struct buttons buttons,
+                const char *text, size_t advice_bytes, struct payload *payload)
 {
     const char *ending = text_or(offer_note(ctx, offer), how_to_answer(ctx, offer));
-    return ending ? text_format(ctx->arena, "%s\n\n%s", text, ending) : text;
+    size_t length = strlen(text);
+    if (advice_bytes < length && replaces_advice(ctx, offer, buttons))
+        length -= advice_bytes;
+    ending = ending ? text_format(ctx->arena, "\n\n%s", ending) : "";
+    payload->text = text_format(ctx->arena, "%.*s%s", (int)length, text, ending);
+    payload->text_without_buttons = text_format(ctx->arena, "%s%s", text, ending);
 }
 
 struct meaning offer_read_reply(struct arena *arena, const struct offer *offer, const char *text)

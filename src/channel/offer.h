@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "channel/outbox.h"
+#include "channel/payload.h"
 #include "channel/verb.h"
 #include "incident/move.h"
 #include "words/passage.h"
@@ -18,10 +18,12 @@ struct button {
     const char *token; /* random, and all that is sent back */
     enum verb verb;
     const char *label;
-    const char *words; /* of VERB_CHOOSE, as for answer_parse; or a prompt, until that is sent */
-    /* It is then a shortcut: it stands for a typed command, whatever becomes of its offer. */
-    const char *target;
+    const char *words;  /* of VERB_CHOOSE, as for answer_parse; or a prompt, until that is sent */
+    const char *target; /* of a shortcut */
 };
+
+/* A shortcut stands for a typed command, whatever becomes of its offer. */
+bool button_is_shortcut(const struct button *button);
 
 struct buttons {
     struct button *items;
@@ -35,7 +37,7 @@ enum offer_state {
 };
 
 struct offer {
-    int64_t id; /* its message's; below 0 for the reply to an order */
+    int64_t id; /* its message's; below 0 for the reply to an order, or a test */
     int64_t made_ms;
     const char *session_id;    /* NULL if it tells of several stops */
     const char *place;         /* instead, where a reply starts a new session */
@@ -46,6 +48,7 @@ struct offer {
     struct asking asking;
     bool whole; /* it shows all that a yes would allow */
     bool has_only_shortcuts;
+    enum verb advised; /* the button that does what its message ends by advising; else VERB_HELP */
 
     /* From its first attempt on. */
     const char *topic;
@@ -79,15 +82,16 @@ void offer_save(struct db *db, struct offer *offer);
 
 /*
  * For a message just queued, about those incidents or else that session, if its topic takes orders.
+ * One that is_mixed tells of other things too, so no button stands in for its advice.
  */
 void offer_make(const struct context *ctx, const struct message *message, struct standings told,
-                const char *session_id);
+                const char *session_id, bool is_mixed);
 
 /* Adds the shortcut to that excerpt, if the session has one. */
 void buttons_add_look(struct arena *arena, struct buttons *buttons, const struct session *session,
                       enum verb look);
 
-/* Stores a new one with its buttons. */
+/* Stores a new one with its buttons. One that is of no message is given its id. */
 void offer_open(const struct context *ctx, struct offer *offer, struct buttons buttons);
 
 /* The prompts that its shortcuts hold can no longer be sent. */
@@ -122,8 +126,12 @@ bool offer_may_stop(const struct context *ctx, const struct offer *offer);
 /* Those that its message is to have now. */
 struct buttons offer_buttons(const struct context *ctx, const struct offer *offer);
 
-/* The message's text, and then what has happened or how to answer. */
-const char *offer_text(const struct context *ctx, const struct offer *offer, const char *text);
+/*
+ * Sets the texts of its message: `text`, and then what has happened or how to answer. A command for
+ * a terminal, in the last advice_bytes, is left out if one of those buttons does the same.
+ */
+void offer_word(const struct context *ctx, const struct offer *offer, struct buttons buttons,
+                const char *text, size_t advice_bytes, struct payload *payload);
 
 /* What a typed reply to its prompt means. Pure. */
 struct meaning offer_read_reply(struct arena *arena, const struct offer *offer, const char *text);

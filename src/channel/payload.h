@@ -18,9 +18,10 @@ struct payload {
     struct messages messages; /* those that are sent if it is; none for a test */
 
     /* Only for a topic that takes orders. */
-    enum passage_style style; /* of the passage in its text */
-    bool folds;               /* that may start folded, if it is long */
-    struct attachment file;   /* for a channel that takes_files */
+    const char *text_without_buttons; /* for a channel that cannot show the one that is advised */
+    enum passage_style style;         /* of the passage in its text */
+    bool folds;                       /* that may start folded, if it is long */
+    struct attachment file;           /* for a channel that takes_files */
 };
 
 /*

@@ -6,10 +6,11 @@
 #define SPACES " \t\r\n"
 #define NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
-const char *const verb_names[] = {
-    "help",      "status", "summary", "usage",     "why",  "sessions", "last",  "screen",
-    "diff",      "wake",   "stop",    "stop-turn", "say",  "new",      "pause", "resume",
-    "interrupt", "cancel", "restore", "allow",     "deny", "choose",   "write", NULL};
+const char *const verb_names[] = {"help",      "test",   "status",  "summary", "usage",  "why",
+                                  "sessions",  "last",   "screen",  "diff",    "wake",   "stop",
+                                  "stop-turn", "say",    "new",     "pause",   "resume", "mute",
+                                  "interrupt", "cancel", "restore", "allow",   "deny",   "choose",
+                                  "write",     NULL};
 
 const struct slash_command slash_commands[] = {
     {VERB_STATUS, "", "what needs you, and each session"},
@@ -25,6 +26,7 @@ const struct slash_command slash_commands[] = {
     {VERB_WAKE, " [SESSION|all]", "get a stopped session going now"},
     {VERB_STOP, " [SESSION]", "have rouse leave a session alone"},
     {VERB_SAY, " SESSION TEXT", "send a session your own prompt"},
+    {VERB_MUTE, " [2h|off]", "have messages come with no sound"},
     {VERB_PAUSE, "", "have rouse touch no session"},
     {VERB_RESUME, "", "lift the pause"},
     {0},
@@ -48,6 +50,11 @@ bool verb_only_looks(enum verb verb)
 bool verb_quotes(enum verb verb)
 {
     return verb >= VERB_LAST && verb <= VERB_DIFF;
+}
+
+bool verb_takes_session(enum verb verb)
+{
+    return verb != VERB_NEW && verb != VERB_CANCEL && verb != VERB_MUTE;
 }
 
 bool verb_holds_back(enum verb verb)
@@ -122,6 +129,8 @@ struct meaning meaning_of_slash(struct arena *arena, struct slash slash, const c
     if (!*command->arguments) {
         meaning.target = NULL;
         complete = !slash.rest;
+    } else if (meaning.verb == VERB_MUTE) {
+        meaning = (struct meaning){.verb = VERB_MUTE, .target = slash.rest};
     } else if (meaning.verb == VERB_SAY) {
         meaning = saying(arena, slash.rest, session_id);
         complete = meaning.target && meaning.text;

@@ -7,6 +7,7 @@
 
 enum verb {
     VERB_HELP,
+    VERB_TEST, /* the button of a test message */
     VERB_STATUS,
     VERB_SUMMARY,
     VERB_USAGE,
@@ -22,6 +23,7 @@ enum verb {
     VERB_NEW,
     VERB_PAUSE,
     VERB_RESUME,
+    VERB_MUTE,
     /* These are given by a button or a reply. */
     VERB_INTERRUPT, /* and then wake it */
     VERB_CANCEL,
@@ -40,6 +42,9 @@ bool verb_only_looks(enum verb verb);
 
 /* It shows an excerpt of one session. */
 bool verb_quotes(enum verb verb);
+
+/* Its target, if it has one, is a session. */
+bool verb_takes_session(enum verb verb);
 
 /* It only holds rouse back, and sets nothing going. */
 bool verb_holds_back(enum verb verb);

@@ -163,7 +163,7 @@ static const char *admit_tap(const struct context *ctx, struct topics topics,
     if (has_one_number && offer->post_id != tap->post_id)
         return NULL;
     order.topic = offer->topic;
-    if (button->target)
+    if (button_is_shortcut(button))
         return admit_shortcut(ctx, tap, button, order);
     const char *taken = is_first_stop(ctx, offer, button->verb) ? NULL : why_taken(ctx, offer);
     if (taken)

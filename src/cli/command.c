@@ -28,14 +28,9 @@ static const struct option_spec common[] = {
     {0},
 };
 
-struct specs {
-    struct option_spec *items;
-    size_t count;
-};
-
-static struct specs all_specs(struct arena *arena, const struct command *command)
+struct option_specs command_options(struct arena *arena, const struct command *command)
 {
-    struct specs specs = {0};
+    struct option_specs specs = {0};
     for (const struct option_spec *spec = command->options; spec && spec->name; spec++)
         LIST_ADD(arena, &specs, *spec);
     for (const struct option_spec *spec = common; spec->name; spec++)
@@ -49,7 +44,7 @@ static const char *usage(struct arena *arena, const struct command *command)
     return text_format(arena, "usage: rouse %s%s%s", command->name, *synopsis ? " " : "", synopsis);
 }
 
-static struct option *getopt_table(struct arena *arena, struct specs specs)
+static struct option *getopt_table(struct arena *arena, struct option_specs specs)
 {
     struct option *table = arena_alloc(arena, (specs.count + 1) * sizeof *table);
     for (size_t i = 0; i < specs.count; i++)
@@ -81,7 +76,7 @@ static const char *option_name(const struct command *command, const struct optio
 static bool options_parse(struct arena *arena, const struct command *command, int argc, char **argv,
                           struct arguments *args, struct error *err)
 {
-    struct specs specs = all_specs(arena, command);
+    struct option_specs specs = command_options(arena, command);
     const struct option *table = getopt_table(arena, specs);
     const char *letters = getopt_letters(arena, command);
     *args = (struct arguments){0};
@@ -137,7 +132,7 @@ static void options_print_help(struct arena *arena, const struct command *comman
     const char *help = text_or(command->help, command->summary);
     printf("%s\n\n%s%s\nOptions:\n", usage(arena, command), help,
            text_ends(help, "\n") ? "" : "\n");
-    struct specs specs = all_specs(arena, command);
+    struct option_specs specs = command_options(arena, command);
     LIST_EACH (spec, specs)
         printf("  --%-22s %s\n", text_format(arena, "%s %s", spec->name, text_or(spec->value, "")),
                spec->help);

@@ -49,6 +49,14 @@ struct command {
     bool (*run)(struct context *ctx, const struct arguments *args, struct error *err);
 };
 
+struct option_specs {
+    struct option_spec *items;
+    size_t count;
+};
+
+/* Its own, and those that all take. */
+struct option_specs command_options(struct arena *arena, const struct command *command);
+
 /*
  * argv[0] is the command's name. Returns the exit status. A failure whose message is empty prints
  * nothing: the command has said it all already.

@@ -6,7 +6,7 @@
 #include "session/session.h"
 
 extern const struct command command_setup, command_watch, command_unwatch, command_arm,
-    command_disarm, command_pair, command_schedule, command_hook, command_doctor;
+    command_disarm, command_pair, command_schedule, command_hook, command_doctor, command_uninstall;
 
 extern const struct command command_scan, command_status, command_notices, command_why,
     command_summary, command_usage, command_log, command_inspect, command_serve;
@@ -25,8 +25,19 @@ extern const struct command command_notify_flush;
 /* What a new tmux window runs to become a resumed client. It is not for people. */
 extern const struct command command_launcher;
 
-/* Likewise what a client runs as its hook. */
-extern const struct command command_hook_wait;
+/* Likewise what a client runs as its hook, and what a shell runs to complete a word. */
+extern const struct command command_hook_wait, command_complete;
+
+struct commands {
+    const struct command **items;
+    size_t count;
+};
+
+/* Those of `rouse help --all`. */
+struct commands commands_listed(struct arena *arena);
+
+/* NULL if there is none. */
+const struct command *command_named(const char *name);
 
 /* Every session of the last day, watched or not, the latest first. It writes nothing. */
 bool survey_sessions(const struct context *ctx, struct sessions *sessions, struct error *err);

@@ -77,7 +77,7 @@ static bool remove_peer(struct config_draft *draft, const void *word, struct err
     const struct peer *peer = peer_meant(draft->arena, &draft->config, word);
     if (peer)
         return draft_remove_peer(draft, peer, err);
-    return fail(err, EX_REFUSED, "%s is not among the peers in %s%s", (const char *)word,
+    return fail(err, EX_REFUSED, "%s is not among the watched folders in %s%s", (const char *)word,
                 draft->config.path,
                 draft->config.watch_all ? "; \"watchAll\" there covers every folder" : "");
 }
@@ -167,9 +167,10 @@ static void say_arming(const struct context *ctx)
                                ? "off: monitoring.resumeQueue.enabled is false"
                            : config->resume_queue.dry_run ? "off: rouse only watches and tells"
                                                           : "on");
-    say("Reaping is %s.", !config->reaper.enabled ? "off: monitoring.sessionReaper.enabled is false"
-                          : config->reaper.dry_run ? "off; `rouse arm reaper` turns it on"
-                                                   : "on");
+    say("Closing sessions when memory runs short is %s.",
+        !config->reaper.enabled  ? "off: monitoring.sessionReaper.enabled is false"
+        : config->reaper.dry_run ? "off; `rouse arm reaper` turns it on"
+                                 : "on");
 }
 
 static void say_queue(const struct context *ctx)
@@ -201,7 +202,7 @@ static void say_remote(const struct context *ctx)
 {
     say("Answering and saying from a chat %s %s.", ctx->dry_run ? "would be" : "are",
         ctx->config.remote_dry_run ? "off" : "on, which is as good as a shell for its owners");
-    if (!config_takes_orders(&ctx->config) && !ctx->config.remote_dry_run)
+    if (!config_takes_orders(&ctx->config) && !ctx->config.remote_dry_run && !ctx->dry_run)
         say("No chat takes orders yet: run `rouse pair`.");
 }
 

@@ -11,7 +11,6 @@
 #include "chat/waiter.h"
 #include "chat/waiting.h"
 #include "cli/command.h"
-#include "cli/schedule.h"
 #include "config/proxy.h"
 #include "notify/flush.h"
 #include "notify/no_room.h"
@@ -102,77 +101,6 @@ static const struct command wait_for_owner = {
     .options = (const struct option_spec[]){{"detach", NULL, "go on in the background"}, {0}},
     .max_words = 1,
     .run = run_wait,
-};
-
-static const char *cure(struct arena *arena, const struct send_outcome *outcome)
-{
-    switch (outcome->result) {
-    case SEND_NO_THREAD:
-        return "The chat has no such open topic: check threadId.";
-    case SEND_CHAT_MOVED:
-        return text_format(arena, "The chat has moved: set chatId to %s.", outcome->new_chat_id);
-    case SEND_GONE:
-        return "The webhook no longer exists: make a new one.";
-    case SEND_REFUSED:
-        return "Waiting will not cure this: check the topic's settings, and its token if it has "
-               "one.";
-    case SEND_OK:
-    case SEND_FAILED:
-        break;
-    }
-    return outcome->wait_ms ? text_format(arena, "The service asks for a wait of %s.",
-                                          clock_format_span(arena, outcome->wait_ms))
-                            : "This may pass: check the address and the network, and try again.";
-}
-
-static bool test_topic(const struct context *ctx, const struct topic *topic)
-{
-    const char *type = topic_type_names[topic->type];
-    if (ctx->dry_run) {
-        say("%s (%s): would send", topic->name, type);
-        return true;
-    }
-    struct send_outcome outcome = notify_test(ctx, topic);
-    if (outcome.result != SEND_OK)
-        say("%s (%s): not sent: %s. %s", topic->name, type, outcome.problem,
-            cure(ctx->arena, &outcome));
-    else if (topic->type == TOPIC_INBOX)
-        say("%s (%s): sent to %s", topic->name, type, context_path(ctx, "inbox.jsonl"));
-    else
-        say("%s (%s): sent", topic->name, type);
-    return outcome.result == SEND_OK;
-}
-
-static bool run_test(struct context *ctx, const struct arguments *args, struct error *err)
-{
-    const char *only = args->words.count ? args->words.items[0] : NULL;
-    struct strings names = {0};
-    size_t tried = 0, failed = 0;
-    LIST_EACH (topic, ctx->config.topics) {
-        LIST_ADD(ctx->arena, &names, topic->name);
-        if (only && !text_equal(only, topic->name))
-            continue;
-        if (tried++)
-            clock_sleep(channel_of(topic->type)->gap_ms);
-        failed += !test_topic(ctx, topic);
-    }
-    if (tried == 0)
-        return fail(err, EX_USAGE, "there is no topic \"%s\"; the topics are %s", text_or(only, ""),
-                    strings_join(ctx->arena, names, ", "));
-    if (failed < tried)
-        schedule_keep_proxy(ctx);
-    if (!failed && outbox_topics(ctx->db, ctx->arena).count)
-        say("Earlier messages are still waiting. To send them now: rouse outbox retry");
-    return !failed || fail(err, EX_UNAVAILABLE, "%s", "");
-}
-
-static const struct command test = {
-    .name = "notify-flush test",
-    .synopsis = "[TOPIC]",
-    .summary = "what rouse notify-test runs",
-    .max_words = 1,
-    .needs = READS_STATE,
-    .run = run_test,
 };
 
 /* The topic of that name, or else a bot that the config does not have yet. */
@@ -272,7 +200,7 @@ int notify_flush_main(int argc, char **argv)
     arena_free(&arena);
     http_start();
     if (text_equal(verb, "test"))
-        return command_main(&test, argc - 1, argv + 1);
+        return command_main(&command_test_topics, argc - 1, argv + 1);
     if (text_equal(verb, "wait"))
         return command_main(&wait_for_owner, argc - 1, argv + 1);
     if (text_equal(verb, "bot-name"))

@@ -1,6 +1,8 @@
 /* What rouse and the notify-flush program share. Only the latter links libcurl. */
 #pragma once
 
+#include "cli/command.h"
+
 #define FLUSH_SUMMARY "turn new events into messages, and send those that are due"
 #define FLUSH_HELP                                                                          \
     "Stores the orders that have come from a chat, writes a message for each topic that\n"  \
@@ -13,6 +15,11 @@
 #define FLUSH_OPTIONS              \
     ((const struct option_spec[]){ \
         {"no-listen", NULL, "only send"}, {"no-send", NULL, "only store orders"}, {0}})
+
+#define TEST_OPTIONS \
+    ((const struct option_spec[]){{"tap", NULL, "give it a button, and wait for your tap"}, {0}})
+
+extern const struct command command_test_topics;
 
 /* The whole of the notify-flush program. */
 int notify_flush_main(int argc, char **argv);

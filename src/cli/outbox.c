@@ -45,7 +45,7 @@ const struct command command_notify_flush = {
 
 static bool run_test(struct context *ctx, const struct arguments *args, struct error *err)
 {
-    struct strings words = STRINGS(ctx->arena, "test");
+    struct strings words = STRINGS(ctx->arena, "test", option_value(args, "tap") ? "--tap" : NULL);
     strings_extend(ctx->arena, &words, args->words);
     return run_notifier(ctx, words, err);
 }
@@ -59,7 +59,8 @@ const struct command command_notify_test = {
             "\n"
             "Examples:\n"
             "  rouse notify-test\n"
-            "  rouse notify-test lifeline\n",
+            "  rouse notify-test --tap    on a paired topic, test the way back too\n",
+    .options = TEST_OPTIONS,
     .max_words = 1,
     .run = run_test,
 };
@@ -85,7 +86,7 @@ static void say_backlog(const struct context *ctx, const struct backlog *backlog
         counted(arena, backlog->messages, "message"),
         backlog->problem ? text_format(arena, " (%s)", backlog->problem) : "",
         backlog->next_try_ms == ctx->now
-            ? "the next tick"
+            ? "the next run"
             : clock_format_local(arena, backlog->next_try_ms, ctx->now),
         backlog->escalated ? " To try now: rouse outbox retry" : "");
 }

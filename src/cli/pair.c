@@ -162,6 +162,12 @@ static bool pair_ntfy(struct context *ctx, const struct topic *topic, struct err
     return true;
 }
 
+bool pair_topic(struct context *ctx, const struct topic *topic, const char *wait, struct error *err)
+{
+    return topic->type == TOPIC_NTFY ? pair_ntfy(ctx, topic, err)
+                                     : pair_telegram(ctx, topic, wait, err);
+}
+
 static bool run(struct context *ctx, const struct arguments *args, struct error *err)
 {
     const char *name = args->words.count ? args->words.items[0] : LIFELINE;
@@ -178,8 +184,7 @@ static bool run(struct context *ctx, const struct arguments *args, struct error 
         return fail(err, EX_REFUSED,
                     "%s is of type %s, and only telegram and ntfy take orders; see `rouse setup`",
                     name, topic_type_names[topic->type]);
-    if (!(topic->type == TOPIC_NTFY ? pair_ntfy(ctx, topic, err)
-                                    : pair_telegram(ctx, topic, option_value(args, "wait"), err)))
+    if (!pair_topic(ctx, topic, option_value(args, "wait"), err))
         return false;
     say_what_is_left(ctx, name);
     return true;

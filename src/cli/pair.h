@@ -20,3 +20,7 @@ bool pair_await(struct arena *arena, struct strings bot, int64_t seconds, struct
 /* Updates ctx->config, and says what they may now do. */
 bool pair_add_owner(struct context *ctx, const char *topic, const struct sender *sender,
                     struct error *err);
+
+/* All of `rouse pair` for a Telegram or ntfy topic. `wait` is its option, or NULL. */
+bool pair_topic(struct context *ctx, const struct topic *topic, const char *wait,
+                struct error *err);

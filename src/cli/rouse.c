@@ -6,11 +6,12 @@ enum { GROUP_SIZE_MAX = 12 };
 
 static const struct group {
     const char *title; /* NULL: not listed */
-    const struct command *commands[GROUP_SIZE_MAX];
+    const struct command *commands[GROUP_SIZE_MAX + 1];
 } groups[] = {
     {"Setting up",
      {&command_setup, &command_watch, &command_unwatch, &command_pair, &command_arm,
-      &command_disarm, &command_schedule, &command_hook, &command_doctor, &command_notify_test}},
+      &command_disarm, &command_schedule, &command_hook, &command_doctor, &command_notify_test,
+      &command_uninstall}},
     {"Looking",
      {&command_scan, &command_status, &command_notices, &command_why, &command_summary,
       &command_usage, &command_log, &command_inspect, &command_serve}},
@@ -21,46 +22,66 @@ static const struct group {
     {"Run by the schedule",
      {&command_tick, &command_sweep, &command_resume_tick, &command_notify_flush,
       &command_notices_report}},
-    {NULL, {&command_hook_wait, &command_launcher}},
+    {NULL, {&command_hook_wait, &command_launcher, &command_complete}},
 };
 
-static const struct command *find_command(const char *name)
+static const struct command *const everyday[] = {&command_setup, &command_status, &command_summary,
+                                                 &command_why,   &command_answer, &command_say,
+                                                 &command_wake,  &command_stop,   &command_doctor};
+
+struct commands commands_listed(struct arena *arena)
+{
+    struct commands commands = {0};
+    for (size_t g = 0; groups[g].title; g++) {
+        for (const struct command *const *command = groups[g].commands; *command; command++)
+            LIST_ADD(arena, &commands, *command);
+    }
+    return commands;
+}
+
+const struct command *command_named(const char *name)
 {
     for (size_t g = 0; g < COUNT_OF(groups); g++) {
-        for (size_t i = 0; i < GROUP_SIZE_MAX; i++) {
-            const struct command *command = groups[g].commands[i];
-            if (command && text_equal(command->name, name))
-                return command;
+        for (const struct command *const *command = groups[g].commands; *command; command++) {
+            if (text_equal((*command)->name, name))
+                return *command;
         }
     }
     return NULL;
 }
 
-static void print_overview(FILE *out)
+#define OVERVIEW                         \
+    "usage: rouse COMMAND [OPTIONS]\n\n" \
+    "A watchdog for Claude Code, Codex and opencode sessions that run unattended.\n"
+
+static void print_command(FILE *out, const struct command *command)
 {
-    fputs("usage: rouse COMMAND [OPTIONS]\n\n"
-          "A watchdog for Claude Code, Codex and opencode sessions that run unattended.\n",
-          out);
-    for (size_t g = 0; g < COUNT_OF(groups) && groups[g].title; g++) {
-        fprintf(out, "\n%s:\n", groups[g].title);
-        for (size_t i = 0; i < GROUP_SIZE_MAX; i++) {
-            const struct command *command = groups[g].commands[i];
-            if (command)
-                fprintf(out, "  %-16s%s\n", command->name, command->summary);
-        }
+    fprintf(out, "  %-16s%s\n", command->name, command->summary);
+}
+
+static void print_everyday(FILE *out)
+{
+    fputs(OVERVIEW "\n", out);
+    for (size_t i = 0; i < COUNT_OF(everyday); i++)
+        print_command(out, everyday[i]);
+    fputs("\n`rouse help COMMAND` explains one, and `rouse help --all` lists the rest.\n", out);
+}
+
+static void print_all(void)
+{
+    fputs(OVERVIEW, stdout);
+    for (size_t g = 0; groups[g].title; g++) {
+        printf("\n%s:\n", groups[g].title);
+        for (const struct command *const *command = groups[g].commands; *command; command++)
+            print_command(stdout, *command);
     }
-    fputs("\nExamples:\n"
-          "  rouse scan          what is running and what has stopped; changes nothing\n"
-          "  rouse setup         choose folders and a channel, and install the schedule\n"
-          "  rouse stop --help   more about one command\n",
-          out);
 }
 
 int rouse_main(int argc, char **argv)
 {
     text_use_utf8();
     if (argc < 2) {
-        print_overview(stderr);
+        print_everyday(stderr);
         return EX_USAGE;
     }
     if (text_equal(argv[1], "--version")) {
@@ -70,14 +91,18 @@ int rouse_main(int argc, char **argv)
     bool help =
         text_equal(argv[1], "help") || text_equal(argv[1], "--help") || text_equal(argv[1], "-h");
     if (help && argc == 2) {
-        print_overview(stdout);
+        print_everyday(stdout);
+        return 0;
+    }
+    if (help && text_equal(argv[2], "--all")) {
+        print_all();
         return 0;
     }
     char *name = argv[help ? 2 : 1];
-    const struct command *command = find_command(name);
+    const struct command *command = command_named(name);
     if (!command) {
         struct error err;
-        error_set(&err, EX_USAGE, "unknown command \"%s\"; see rouse --help", name);
+        error_set(&err, EX_USAGE, "unknown command \"%s\"; see rouse help --all", name);
         return error_report(&err);
     }
     if (help)

@@ -119,9 +119,9 @@ static void say_last_tick(struct context *ctx)
     }
     int64_t swept = machine_load(ctx->db, ctx->arena).swept_ms;
     if (swept)
-        say("The last tick was %s ago.", clock_format_span(ctx->arena, ctx->now - swept));
+        say("It last ran %s ago.", clock_format_span(ctx->arena, ctx->now - swept));
     else
-        say("There has been no tick yet.");
+        say("It has not run yet.");
 }
 
 /* One scheduler that cannot be read does not keep the other from being dealt with. */
@@ -150,6 +150,11 @@ static bool show_or_remove(struct context *ctx, enum verb verb, struct error *er
     return found || all_read;
 }
 
+bool schedule_remove(struct context *ctx, struct error *err)
+{
+    return show_or_remove(ctx, REMOVE, err);
+}
+
 static bool run(struct context *ctx, const struct arguments *args, struct error *err)
 {
     int verb = args->words.count ? name_index(verbs, args->words.items[0]) : SHOW;
@@ -164,7 +169,7 @@ static bool run(struct context *ctx, const struct arguments *args, struct error 
 const struct command command_schedule = {
     .name = "schedule",
     .synopsis = "install [--cron | --systemd] | remove | show",
-    .summary = "run a tick every 20 s, from systemd or cron",
+    .summary = "run rouse every 20 s, from systemd or cron",
     .help = "  install   use a systemd user timer if there is a user manager, else the crontab\n"
             "  remove    take the schedule out; other cron lines and running sessions stay\n"
             "  show      print what is installed, and when it last ran\n"

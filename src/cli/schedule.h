@@ -13,3 +13,5 @@ void schedule_keep_proxy(const struct context *ctx);
 /* Installs that job with the scheduler, or with the best if NULL, and removes it from the other. */
 bool schedule_install(const struct context *ctx, const struct scheduler *scheduler,
                       struct error *err);
+
+bool schedule_remove(struct context *ctx, struct error *err);

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "cli/commands.h"
 #include "cli/configure.h"
+#include "cli/hook.h"
 #include "cli/schedule.h"
 #include "host/child.h"
 #include "host/process.h"
@@ -110,8 +111,6 @@ bool ask_flag(struct setup setup, const char *text, const char *flag, bool *yes,
     return true;
 }
 
-enum { OFFERED_MAX = 20 };
-
 /* A scheduled run will not have the shell's CLAUDE_CONFIG_DIR or CODEX_HOME. */
 static bool add_moved_roots(struct config_draft *draft, const void *unused, struct error *err)
 {
@@ -132,63 +131,6 @@ static bool set_watch_all(struct config_draft *draft, const void *request, struc
            draft_set(draft, STRINGS(draft->arena, "watchAll"), *all ? "true" : "false", err);
 }
 
-static bool offer_recent(const struct context *ctx, struct strings *folders, struct error *err)
-{
-    struct sessions sessions;
-    if (!survey_sessions(ctx, &sessions, err))
-        return false;
-    LIST_EACH (session, sessions) {
-        if (folders->count < OFFERED_MAX && !strings_contain(*folders, session->cwd) &&
-            folder_exists(session->cwd))
-            LIST_ADD(ctx->arena, folders, session->cwd);
-    }
-    say("%s",
-        folders->count ? "Sessions have lately run in:" : "No session has run in the last day.");
-    for (size_t i = 0; i < folders->count; i++)
-        say("%4zu  %s%s", i + 1, path_abbreviate(ctx->arena, folders->items[i]),
-            config_peer_at(&ctx->config, folders->items[i]) ? "  (watched)" : "");
-    return true;
-}
-
-/* "1 3", "1,3" or one path. Gives nothing if any of it is wrong. */
-static struct strings folders_meant(struct arena *arena, struct strings offered, const char *answer)
-{
-    struct strings chosen = {0};
-    if (answer[strspn(answer, "0123456789, ")])
-        return folder_exists(path_resolve(arena, answer)) ? STRINGS(arena, answer) : chosen;
-    struct strings words =
-        text_split(arena, strings_join(arena, text_split(arena, answer, ','), " "), ' ');
-    LIST_EACH (word, words) {
-        int64_t number;
-        if (!text_to_int(*word, &number) || number < 1 || (size_t)number > offered.count)
-            return (struct strings){0};
-        LIST_ADD(arena, &chosen, offered.items[number - 1]);
-    }
-    return chosen;
-}
-
-static bool ask_folders(struct setup setup, struct strings *chosen, struct error *err)
-{
-    const struct context *ctx = setup.ctx;
-    struct strings offered = {0};
-    if (!offer_recent(ctx, &offered, err))
-        return false;
-    struct question question = {
-        .text = ctx->config.peers.count
-                    ? "Any more to watch? Give numbers or a path, or press Enter:"
-                    : "Which should be watched? Give numbers or a path:",
-        .flags = "--all or --watch DIR",
-        .fallback = ctx->config.peers.count ? "" : NULL,
-    };
-    for (const char *answer; (answer = ask(setup, question, err));) {
-        *chosen = folders_meant(ctx->arena, offered, answer);
-        if (chosen->count > 0 || !*answer)
-            return true;
-        say("That is neither a folder nor numbers from the list.");
-    }
-    return false;
-}
-
 static bool setup_folders(struct setup setup, struct error *err)
 {
     struct context *ctx = setup.ctx;
@@ -200,13 +142,8 @@ static bool setup_folders(struct setup setup, struct error *err)
     }
     if (!configure_edit(ctx, add_moved_roots, NULL, err))
         return false;
-    if (!all && folders.count == 0) {
-        all = ctx->config.watch_all || ctx->config.peers.count == 0;
-        if (!ask_yes(setup, "Watch the sessions in every folder, new worktrees included?",
-                     "--all or --watch DIR", &all, err) ||
-            (!all && !ask_folders(setup, &folders, err)))
-            return false;
-    }
+    if (folders.count == 0)
+        all |= ctx->config.watch_all || ctx->config.peers.count == 0;
     LIST_EACH (folder, folders) {
         if (!configure_watch(ctx, *folder, NULL, NULL, err))
             return false;
@@ -214,14 +151,15 @@ static bool setup_folders(struct setup setup, struct error *err)
     if (!configure_edit(ctx, set_watch_all, &all, err))
         return false;
     if (all)
-        say("Watching every folder.");
+        say("Watching the sessions in every folder.");
     return true;
 }
 
 static const char *const exclusive_flags[][2] = {
     {"arm", "no-arm"},           {"arm-reaper", "no-arm"},     {"test", "no-test"},
     {"schedule", "no-schedule"}, {"scheduler", "no-schedule"}, {"url", "url-file"},
-    {"quote", "no-quote"},       {"pair", "no-pair"},
+    {"quote", "no-quote"},       {"pair", "no-pair"},          {"phone", "no-phone"},
+    {"phone", "no-quote"},       {"phone", "no-pair"},
 };
 
 /* Before anything is changed, so that no flag is passed over in silence. */
@@ -239,47 +177,40 @@ static bool check_flags(struct arena *arena, const struct arguments *args, struc
 }
 
 /* What went wrong in a step that the later ones do not depend on. */
-static void postpone(struct arena *arena, struct strings *troubles, const struct error *err)
+static void postpone(struct arena *arena, struct strings *troubles, const char *trouble)
 {
-    say("Warning: %s.", err->message);
-    LIST_ADD(arena, troubles, text_copy(arena, err->message));
+    say("Warning: %s.", trouble);
+    LIST_ADD(arena, troubles, text_copy(arena, trouble));
 }
 
-static bool setup_test(struct setup setup, struct strings *troubles, struct error *err)
+/* With `tap`, the message has a button, and this waits for that. */
+static void setup_test(struct setup setup, bool tap, struct strings *troubles)
 {
     const struct context *ctx = setup.ctx;
-    bool wanted = true;
-    if (!ask_flag(setup, "Send a test message?", "test", &wanted, err))
-        return false;
-    if (!wanted || ctx->dry_run)
-        return true;
+    if (option_value(setup.args, "no-test") || ctx->dry_run)
+        return;
     struct child child = {
-        .argv = STRINGS(ctx->arena, sibling_program(ctx->arena, "notify-flush"), "test", LIFELINE),
+        .argv = STRINGS(ctx->arena, sibling_program(ctx->arena, "notify-flush"), "test", LIFELINE,
+                        tap ? "--tap" : NULL),
         .attached = true,
     };
     struct child_result result;
     struct error cause;
-    bool sent =
-        child_run(ctx->arena, &child, &result, &cause) &&
-        (result.status == 0 ||
-         fail(&cause, EX_UNAVAILABLE,
-              "the test message was not sent; mend the channel, and try `rouse notify-test`"));
-    if (!sent)
-        postpone(ctx->arena, troubles, &cause);
-    return true;
+    if (!child_run(ctx->arena, &child, &result, &cause))
+        postpone(ctx->arena, troubles, cause.message);
+    else if (result.status == EX_TEMPFAIL)
+        postpone(ctx->arena, troubles, "no tap came back; try `rouse notify-test --tap`");
+    else if (result.status)
+        postpone(ctx->arena, troubles,
+                 "the test message was not sent; mend the channel, and try `rouse notify-test`");
 }
 
-static bool setup_schedule(struct setup setup, struct strings *troubles, struct error *err)
+static void setup_schedule(struct setup setup, struct strings *troubles)
 {
-    const char *scheduler = option_value(setup.args, "scheduler");
-    bool wanted = true;
+    const struct scheduler *scheduler = scheduler_named(option_value(setup.args, "scheduler"));
     struct error cause;
-    if (!scheduler &&
-        !ask_flag(setup, "Install the schedule, a check every 20 s?", "schedule", &wanted, err))
-        return false;
-    if (wanted && !schedule_install(setup.ctx, scheduler_named(scheduler), &cause))
-        postpone(setup.ctx->arena, troubles, &cause);
-    return true;
+    if (!option_value(setup.args, "no-schedule") && !schedule_install(setup.ctx, scheduler, &cause))
+        postpone(setup.ctx->arena, troubles, cause.message);
 }
 
 static bool setup_arming(struct setup setup, struct error *err)
@@ -290,7 +221,7 @@ static bool setup_arming(struct setup setup, struct error *err)
         return true;
     }
     if (!reaper &&
-        !ask_flag(setup, "Arm rouse, so that it prompts stopped sessions and restarts killed ones?",
+        !ask_flag(setup, "May rouse wake sessions that have stopped, and restart killed ones?",
                   "arm", &wanted, err))
         return false;
     if (wanted || reaper)
@@ -303,10 +234,17 @@ static bool run(struct context *ctx, const struct arguments *args, struct error 
 {
     struct setup setup = {ctx, args, option_value(args, "yes")};
     struct strings troubles = {0};
+    struct lifeline lifeline;
+    struct error cause;
+    bool phone;
     if (!check_flags(ctx->arena, args, err) || !setup_folders(setup, err) ||
-        !setup_channel(setup, err) || !setup_test(setup, &troubles, err) ||
-        !setup_schedule(setup, &troubles, err) || !setup_arming(setup, err))
+        !setup_channel(setup, &lifeline, err) || !setup_arming(setup, err) ||
+        !setup_phone(setup, lifeline, &phone, err))
         return false;
+    if (phone && hook_has_place(ctx) && !hook_install(ctx, &cause))
+        postpone(ctx->arena, &troubles, cause.message);
+    setup_schedule(setup, &troubles);
+    setup_test(setup, phone && !setup.take_defaults, &troubles);
     if (troubles.count > 0)
         return fail(err, EX_UNAVAILABLE, "setup is not complete: %s",
                     strings_join(ctx->arena, troubles, "; and "));
@@ -321,11 +259,11 @@ static bool run(struct context *ctx, const struct arguments *args, struct error 
 const struct command command_setup = {
     .name = "setup",
     .synopsis = "[OPTIONS] [-- PROGRAM [ARGUMENT...]]",
-    .summary = "choose folders and a channel, and install the schedule",
+    .summary = "answer three questions, and have rouse start watching",
     .help =
-        "Asks what to watch and where to send messages, sends a test, installs the schedule\n"
-        "and asks whether to arm. A question that a flag answers is not asked. Running it\n"
-        "again is safe: the defaults are then what you have, and the rest of the config stays.\n"
+        "Asks where messages should go, whether rouse may wake sessions, and whether you will\n"
+        "answer from the phone. Then it installs the schedule and sends a test. A question that\n"
+        "a flag answers is not asked. Running it again is safe: what you have stays.\n"
         "\n"
         "Examples:\n"
         "  rouse setup\n"
@@ -343,6 +281,8 @@ const struct command command_setup = {
             {"chat-id", "ID", "the Telegram chat; without it, setup prints a link to open"},
             {"thread-id", "ID", "the topic within that chat"},
             {"api-url", "URL", "a Telegram Bot API server of your own"},
+            {"phone", NULL, "answer from there: --quote, --pair, the hook and `rouse arm remote`"},
+            {"no-phone", NULL, "none of those"},
             {"quote", NULL, "let messages quote commands, questions and replies"},
             {"no-quote", NULL, "keep those on this machine (the default)"},
             {"pair", NULL, "take your orders from Telegram (the default if you use the link)"},
@@ -352,9 +292,9 @@ const struct command command_setup = {
             {"schedule", NULL, "install the schedule (the default)"},
             {"scheduler", "NAME", "install it with systemd or cron"},
             {"no-schedule", NULL, "leave the schedule as it is"},
-            {"arm", NULL, "turn on resuming"},
-            {"arm-reaper", NULL, "turn on resuming and reaping"},
-            {"no-arm", NULL, "turn on neither (the default)"},
+            {"arm", NULL, "let rouse wake and restart sessions"},
+            {"arm-reaper", NULL, "and end some when memory runs short"},
+            {"no-arm", NULL, "neither (the default)"},
             {"yes", NULL, "take the default for every question that has one"},
             {0},
         },

@@ -1,7 +1,8 @@
-/* What the two files of `rouse setup` share: its questions, each of which a flag can answer. */
+/* What the files of `rouse setup` share: its questions, each of which a flag can answer. */
 #pragma once
 
 #include "cli/command.h"
+#include "cli/pair.h"
 
 struct setup {
     struct context *ctx;
@@ -35,5 +36,14 @@ bool ask_flag(struct setup setup, const char *text, const char *flag, bool *yes,
 /* Refuses a flag that the chosen channel does not take. */
 bool check_channel_flags(struct arena *arena, const struct arguments *args, struct error *err);
 
-/* Chooses the lifeline and whether it may quote, and saves that. */
-bool setup_channel(struct setup setup, struct error *err);
+/* What choosing the lifeline has found out. */
+struct lifeline {
+    bool was_quoted;      /* messages by the same service could quote until now */
+    struct sender sender; /* who used the link, if the chat was found by one */
+};
+
+/* Chooses the lifeline, and saves it. */
+bool setup_channel(struct setup setup, struct lifeline *lifeline, struct error *err);
+
+/* What its messages may quote, and what may be ordered from there. *phone: all of it. */
+bool setup_phone(struct setup setup, struct lifeline lifeline, bool *phone, struct error *err);

@@ -239,60 +239,7 @@ static bool choose_type(struct setup setup, int *type, struct error *err)
     return true;
 }
 
-static bool set_quote(struct config_draft *draft, const void *request, struct error *err)
-{
-    const bool *quote = request;
-    return config_topic(&draft->config, LIFELINE)->quote == *quote ||
-           draft_set(draft, STRINGS(draft->arena, "topics", LIFELINE, "quote"),
-                     *quote ? "true" : "false", err);
-}
-
-/* Consent that was given for one service does not pass to another. */
-static bool setup_quote(struct setup setup, struct topic old, struct error *err)
-{
-    enum topic_type type = config_topic(&setup.ctx->config, LIFELINE)->type;
-    bool quote = old.quote && old.type == type;
-    if (type == TOPIC_INBOX)
-        return true;
-    /* A script that names the channel need not answer. */
-    struct setup asked = setup;
-    asked.take_defaults |= option_value(setup.args, "channel") && !isatty(STDIN_FILENO);
-    const char *text = text_format(
-        setup.ctx->arena,
-        "May messages by %s quote your sessions' titles, commands, questions and replies?",
-        topic_type_names[type]);
-    return ask_flag(asked, text, "quote", &quote, err) &&
-           configure_edit(setup.ctx, set_quote, &quote, err);
-}
-
-/* With a chat that was given by its number, pairing means a wait, so that is not the default. */
-static bool setup_pairing(struct setup setup, struct sender sender, struct error *err)
-{
-    struct context *ctx = setup.ctx;
-    const struct topic *topic = config_topic(&ctx->config, LIFELINE);
-    bool wanted = sender.user != 0, answers = false;
-    if (topic->type != TOPIC_TELEGRAM || topic->owners.count || ctx->dry_run)
-        return true;
-    struct setup asked = setup;
-    asked.take_defaults |= !isatty(STDIN_FILENO);
-    const char *text = text_format(ctx->arena, "May %s look, wake, stop and pause from that chat?",
-                                   text_or(sender.name, "you"));
-    if (!ask_flag(asked, text, "pair", &wanted, err))
-        return false;
-    if (!wanted)
-        return true;
-    if (!sender.user && !pair_await(ctx->arena, STRINGS(ctx->arena, "--topic", LIFELINE),
-                                    PAIR_WAIT_SECONDS, &sender, err))
-        return false;
-    if (!pair_add_owner(ctx, LIFELINE, &sender, err))
-        return false;
-    return !ctx->config.remote_dry_run ||
-           (ask_yes(asked, "And answer prompts and write to sessions? That is as good as a shell.",
-                    "--yes, and then `rouse arm remote`", &answers, err) &&
-            (!answers || configure_arm_remote(ctx, err)));
-}
-
-bool setup_channel(struct setup setup, struct error *err)
+bool setup_channel(struct setup setup, struct lifeline *lifeline, struct error *err)
 {
     struct context *ctx = setup.ctx;
     struct topic old = *config_topic(&ctx->config, LIFELINE);
@@ -309,5 +256,6 @@ bool setup_channel(struct setup setup, struct error *err)
     say("Messages go to %s.", type == TOPIC_INBOX
                                   ? path_abbreviate(ctx->arena, context_path(ctx, "inbox.jsonl"))
                                   : topic_type_names[type]);
-    return setup_quote(setup, old, err) && setup_pairing(setup, plan.sender, err);
+    *lifeline = (struct lifeline){old.quote && (int)old.type == type, plan.sender};
+    return true;
 }

@@ -27,7 +27,7 @@ static struct cell schedule_cell(const struct context *ctx, const struct snapsho
     if (!snapshot->machine.swept_ms)
         return (struct cell){"has never run", TINT_BAD};
     return (struct cell){
-        text_format(ctx->arena, "%s, last tick %s ago", snapshot->ticking ? "alive" : "STOPPED",
+        text_format(ctx->arena, "%s, last ran %s ago", snapshot->ticking ? "alive" : "STOPPED",
                     clock_format_span(ctx->arena, ctx->now - snapshot->machine.swept_ms)),
         snapshot->ticking ? TINT_GOOD : TINT_BAD};
 }
@@ -35,8 +35,9 @@ static struct cell schedule_cell(const struct context *ctx, const struct snapsho
 static struct cell mode_cell(const struct context *ctx, const struct snapshot *snapshot)
 {
     static const char *const modes[2][2] = {
-        {"observing: nothing is woken or reaped", "armed to reap; only observing the queue"},
-        {"armed to resume; the reaper only observes", "armed to resume and to reap"}};
+        {"observing: nothing is woken or closed; see `rouse arm`",
+         "armed to free memory, but not to resume"},
+        {"armed to resume", "armed to resume, and to free memory"}};
     const char *mode = modes[snapshot->resuming][snapshot->reaping];
     if (!snapshot->control.paused_ms)
         return (struct cell){mode, snapshot->resuming ? TINT_GOOD : TINT_WARN};
@@ -185,7 +186,7 @@ const struct command command_status = {
     .summary = "one screen: the schedule, what needs you, and each session",
     .help = "Shows whether the schedule is alive, whether rouse is armed, the memory pressure,\n"
             "what needs you, each watched session with its state and next step, and what rouse\n"
-            "could not do for it. It reads what the last tick stored, and changes nothing.\n"
+            "could not do for it. It reads what the last run stored, and changes nothing.\n"
             "\n"
             "Examples:\n"
             "  rouse status\n"
@@ -243,7 +244,7 @@ static void print_session(const struct context *ctx, struct session *session)
         LISTING_ROW(arena, &listing, {"said", TINT_DIM},
                     PLAIN(reply_quote(ctx, work, REPLY_BYTES)));
     if (session->alive)
-        LISTING_ROW(arena, &listing, {"reaper", TINT_DIM},
+        LISTING_ROW(arena, &listing, {"memory", TINT_DIM},
                     PLAIN(reap_explain(ctx, arena, session).words));
     listing_print(arena,
                   text_format(arena, "%s · %s · %s · %s", session_label(ctx, session),
@@ -291,14 +292,16 @@ static bool run_why(struct context *ctx, const struct arguments *args, struct er
 const struct command command_why = {
     .name = "why",
     .synopsis = "[SESSION...]",
-    .summary = "say why each session is kept, would be reaped, or is waiting",
-    .help = "For each watched session: its state, what it waits for and until when, and what the\n"
-            "reaper makes of it. SESSION is a title or a part of one, a branch, a peer's name or\n"
-            "the start of a session's id.\n"
-            "\n"
-            "Examples:\n"
-            "  rouse why\n"
-            "  rouse why api\n",
+    .summary = "say what a session waits for, and what happens next",
+    .help =
+        "For each watched session: its state, what it waits for and until when, and whether it\n"
+        "would be closed to free memory. SESSION is a title or a part of one, a branch, a folder "
+        "or\n"
+        "the start of a session's id.\n"
+        "\n"
+        "Examples:\n"
+        "  rouse why\n"
+        "  rouse why api\n",
     .options = (const struct option_spec[]){JSON_OPTION, {0}},
     .max_words = SIZE_MAX,
     .needs = READS_STATE,
@@ -435,14 +438,14 @@ static bool run_notices(struct context *ctx, const struct arguments *args, struc
     if (!db_ok(ctx->db, err))
         return false;
     if (notices.count == 0)
-        say("The board is empty.");
+        say("There are no notices.");
     listing_print(arena, NULL, listing);
     return true;
 }
 
 const struct command command_notices = {
     .name = "notices",
-    .summary = "show the board: what has stopped, how often, and when it lifts",
+    .summary = "list what has stopped, how often, and when it lifts",
     .help = "Lists the notices that have not expired. ×N counts how often the same thing\n"
             "happened. A reset time is shown only if the client stated one.\n"
             "\n"

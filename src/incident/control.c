@@ -20,7 +20,7 @@ static const struct field fields[] = {
 };
 static const struct table table = {"control", SHAPE(struct control, fields)};
 
-static struct strings pause_files(const struct context *ctx)
+struct strings control_pause_files(const struct context *ctx)
 {
     struct arena *arena = ctx->arena;
     return STRINGS(arena, context_path(ctx, "paused"),
@@ -38,7 +38,7 @@ struct control control_load(const struct context *ctx)
 {
     const struct control *stored = table_find(ctx->db, ctx->arena, &table, SQL(""));
     struct control control = stored ? *stored : (struct control){.id = 1};
-    struct strings files = pause_files(ctx);
+    struct strings files = control_pause_files(ctx);
     struct stat info;
     LIST_EACH (path, files) {
         if (!control.paused_ms && is_own_file(*path, &info))
@@ -60,7 +60,7 @@ bool control_pause(const struct context *ctx)
 
 const char *control_pause_in_file(const struct context *ctx, struct error *err)
 {
-    struct strings files = pause_files(ctx);
+    struct strings files = control_pause_files(ctx);
     struct stat info;
     LIST_EACH (path, files) {
         int fd = open(*path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
@@ -76,7 +76,7 @@ const char *control_pause_in_file(const struct context *ctx, struct error *err)
 
 bool control_remove_pause_files(const struct context *ctx, struct error *err)
 {
-    struct strings files = pause_files(ctx);
+    struct strings files = control_pause_files(ctx);
     struct stat info;
     LIST_EACH (path, files) {
         if (is_own_file(*path, &info) && unlink(*path) != 0 && errno != ENOENT)

@@ -51,3 +51,6 @@ int64_t account_limit_until(struct db *db, const char *root, const char *model, 
 void account_note_reply(struct db *db, const char *root, const char *model, int64_t reply_ms);
 
 void account_limits_clear(struct db *db, const char *root);
+
+/* Where a pause is kept if the database cannot take it. */
+struct strings control_pause_files(const struct context *ctx);

@@ -29,7 +29,7 @@ static const enum lever levers[] = {
     [VERB_PAUSE] = LEVER_PAUSE,  [VERB_RESUME] = LEVER_RESUME,   [VERB_INTERRUPT] = LEVER_WAKE,
     [VERB_ALLOW] = LEVER_ANSWER, [VERB_DENY] = LEVER_ANSWER,     [VERB_CHOOSE] = LEVER_ANSWER,
     [VERB_WRITE] = LEVER_ANSWER, [VERB_RESTORE] = LEVER_RESTORE, [VERB_STOP_TURN] = LEVER_STOP,
-    [VERB_NEW] = LEVER_NEW,      [VERB_CANCEL] = LEVER_CANCEL,
+    [VERB_NEW] = LEVER_NEW,      [VERB_CANCEL] = LEVER_CANCEL,   [VERB_MUTE] = LEVER_MUTE,
 };
 
 static struct order lever_order(const struct context *ctx, const struct chat_order *given)
@@ -72,6 +72,9 @@ static const char *result_of_order(struct context *ctx, struct chat_order *order
 {
     if (order->verb == VERB_HELP)
         return slash_help(ctx->arena);
+    if (order->verb == VERB_TEST)
+        return order->user ? "Your tap has reached rouse. /help lists what you can do here."
+                           : "Your tap has reached rouse.";
     return verb_only_looks(order->verb) ? view(ctx, order, err) : pull(ctx, order, err);
 }
 
@@ -92,7 +95,7 @@ static bool find_instruction(const struct context *ctx, struct chat_order *order
 static const char *session_meant(const struct context *ctx, const struct chat_order *order)
 {
     struct error none;
-    bool names_one = order->target && order->verb != VERB_NEW && order->verb != VERB_CANCEL;
+    bool names_one = order->target && verb_takes_session(order->verb);
     const struct session *session = names_one ? session_named(ctx, order->target, &none) : NULL;
     return session ? session->id : NULL;
 }

@@ -10,7 +10,7 @@
 #include "wake/wake.h"
 #include "words/incident.h"
 
-#define TOO_LATE "too late, its wake is under way; no further attempt will be made"
+#define TOO_LATE "too late, its wake is under way; it will not be tried again"
 
 static void reply_entry(const struct context *ctx, const struct order *order, int64_t id)
 {
@@ -35,7 +35,7 @@ static struct entry *entry_meant(const struct context *ctx, const char *label, s
     struct entry *entry =
         text_to_int(label + (*label == 'q'), &id) ? entry_load(ctx->db, ctx->arena, id) : NULL;
     if (!entry)
-        error_set(err, EX_REFUSED, "there is no entry %s; see rouse queue", label);
+        error_set(err, EX_REFUSED, "there is no %s in the queue; see rouse queue", label);
     return entry;
 }
 
@@ -195,14 +195,14 @@ bool lever_pause(struct context *ctx, const struct order *order, struct error *e
     struct error unwritable;
     bool changed = ctx->db && control_pause(ctx);
     if (ctx->db && db_commit(ctx->db, &unwritable)) {
-        order_reply(order, "%s: nothing is woken or reaped until `rouse queue resume`.",
+        order_reply(order, "%s: nothing is woken or ended until `rouse queue resume`.",
                     changed ? "Paused" : "Already paused");
         return true;
     }
     const char *path = ctx->dry_run ? "a file" : control_pause_in_file(ctx, err);
     if (!path)
         return false;
-    order_reply(order, "Paused: nothing is woken or reaped until `rouse queue resume`.");
+    order_reply(order, "Paused: nothing is woken or ended until `rouse queue resume`.");
     order_reply(order,
                 "The database cannot be written, so the pause is kept in %s. See `rouse doctor`.",
                 path);
@@ -431,7 +431,7 @@ static bool requeue_one(const struct context *ctx, const struct order *order, co
     const struct incident *latest = incident_latest(ctx->db, ctx->arena, entry->session_id);
     const struct entry *open = entry_open_for(ctx->db, ctx->arena, entry->session_id);
     if (entry->status != STATUS_GAVE_UP)
-        return refuse(ctx, entry, "only an entry that gave up can be requeued", err);
+        return refuse(ctx, entry, "rouse has not given up on it, so it cannot be requeued", err);
     if (open)
         return refuse(ctx, entry,
                       text_format(ctx->arena, "its session is already queued as %s",
@@ -481,7 +481,7 @@ bool lever_requeue(struct context *ctx, const struct order *order, struct error 
         ok = false;
     }
     if (!any)
-        order_reply(order, "No session is left stopped by an entry that gave up.");
+        order_reply(order, "No stopped session has been given up on.");
     return ok || fail(err, EX_REFUSED, "%s", "");
 }
 
@@ -500,5 +500,5 @@ bool lever_drain(struct context *ctx, const struct order *order, struct error *e
     if (ok && entries.count == 0)
         order_reply(order, "The queue is empty.");
     return ok && (woke || entries.count == 0 || !queue_is_armed(&ctx->config) ||
-                  fail(err, EX_REFUSED, "no entry could be woken"));
+                  fail(err, EX_REFUSED, "nothing in the queue could be woken"));
 }

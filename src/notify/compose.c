@@ -132,7 +132,8 @@ static void make_offer(const struct context *ctx, const struct letter *letter)
         else if (!text_equal(news->standing.session->id, finisher))
             finisher = NULL;
     }
-    offer_make(ctx, &letter->message, stops, finisher);
+    bool is_mixed = letter->own.count || (letter->news.count && !stops.count && !finisher);
+    offer_make(ctx, &letter->message, stops, finisher, is_mixed);
 }
 
 /* It is worded both ways, as only the topic that it reaches in the end says which may go. */

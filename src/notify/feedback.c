@@ -241,23 +241,24 @@ static bool claim_amendment(const struct context *ctx, struct delivery *delivery
         SQL("WHERE " AMEND_IS_DUE " AND topic = ?2 ORDER BY id", ctx->now, delivery->topic.name));
     if (!offer)
         return false;
-    const char *text =
-        db_text(ctx->db, ctx->arena, SQL("SELECT text FROM messages WHERE id = ?", offer->id));
+    const struct message *sent =
+        table_find(ctx->db, ctx->arena, &message_table, SQL("WHERE id = ?", offer->id));
     if (delivery->topic.chat_id)
         text_to_int(delivery->topic.chat_id, &chat);
     /* In another chat, that number would be some other message's. */
-    bool reachable = text && chat == offer->chat;
+    bool reachable = sent && chat == offer->chat;
     offer->amend_due_ms = reachable ? ctx->now + LEASE_MS : 0;
     offer_save(ctx->db, offer);
     if (!reachable)
         return claim_amendment(ctx, delivery);
-    text = amended_text(ctx, offer, &delivery->topic, text);
+    const char *text = amended_text(ctx, offer, &delivery->topic, sent->text);
     offer->quoted &= delivery->topic.quote;
     delivery->offer = offer;
     delivery->amends = true;
     delivery->buttons = offer_buttons(ctx, offer);
-    delivery->payload =
-        (struct payload){.text = offer_text(ctx, offer, text), .style = offer_style(offer)};
+    delivery->payload = (struct payload){.style = offer_style(offer)};
+    offer_word(ctx, offer, delivery->buttons, text,
+               text == sent->text ? (size_t)sent->placing.advice_bytes : 0, &delivery->payload);
     return true;
 }
 

@@ -15,7 +15,6 @@
 
 #define KEEP_MS (30 * DAY_MS)
 #define NO_ROOM_TIMEOUT_MS (8 * SECOND_MS)
-#define TEST_TIMEOUT_MS (15 * SECOND_MS)
 
 /* The first digest is the next one by the clock, unless that time has only just passed. */
 static void queue_digest(const struct context *ctx, struct note (*digest)(const struct context *))
@@ -76,20 +75,4 @@ void notify_no_room(const struct context *ctx)
     if (!is_quiet_hour(&ctx->config.reap_notify, ctx->now) &&
         channel_send(arena, delivery).result == SEND_OK)
         no_room_mark_told(ctx);
-}
-
-struct send_outcome notify_test(const struct context *ctx, const struct topic *topic)
-{
-    struct arena *arena = ctx->arena;
-    struct retry retry = retry_load(ctx->db, arena, topic->name);
-    struct delivery delivery = {
-        .payload = {.text =
-                        layout_note(arena, note_of_test(arena, topic->name), host_name(arena)).text,
-                    .loud = true},
-        .state_dir = ctx->state_dir,
-        .now = ctx->now,
-        .timeout_ms = TEST_TIMEOUT_MS,
-    };
-    retry_topic(&ctx->config, &retry, &delivery.topic);
-    return channel_send(arena, delivery);
 }

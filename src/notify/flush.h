@@ -1,4 +1,4 @@
-/* One run of notify-flush, and the owner's test of a topic. These need libcurl. */
+/* One run of notify-flush. It needs libcurl. */
 #pragma once
 
 #include "channel/http.h"
@@ -8,9 +8,6 @@
 /* `digest` words the daily digest, when that is due. */
 bool notify_flush(struct context *ctx, struct note (*digest)(const struct context *),
                   struct error *err);
-
-/* Sends a test message now, past the outbox, quiet hours and any backoff. */
-struct send_outcome notify_test(const struct context *ctx, const struct topic *topic);
 
 /* Sends the message of notify/no_room.h. It needs the config; ctx->db may be NULL. */
 void notify_no_room(const struct context *ctx);

@@ -96,7 +96,6 @@ static struct offer *offer_of(const struct context *ctx, struct chat_order *orde
     struct context wording = topic->quote ? *ctx : context_unquoted(ctx);
     offer = NEW(ctx->arena, struct offer);
     *offer = (struct offer){
-        .id = db_int(ctx->db, SQL("SELECT min(min(id), 0) FROM offers")) - 1,
         .session_id = order->reply.session_id,
         .place = order->reply.place,
     };

@@ -55,9 +55,12 @@ static void attach_offer(const struct context *ctx, struct delivery *delivery)
     delivery->offer = offer;
     delivery->payload.style = offer_style(offer);
     delivery->payload.loud &= !delivery->more_follows;
-    delivery->payload.text = delivery->more_follows ? text : offer_text(ctx, offer, text);
-    if (!delivery->more_follows)
-        delivery->buttons = offer_buttons(ctx, offer);
+    delivery->payload.text = text;
+    if (delivery->more_follows)
+        return;
+    delivery->buttons = offer_buttons(ctx, offer);
+    offer_word(ctx, offer, delivery->buttons, text,
+               parts.count ? 0 : (size_t)messages.items->placing.advice_bytes, &delivery->payload);
 }
 
 /* Packs the topic's backlog and takes the lease. The caller commits before it sends. */

@@ -71,9 +71,9 @@ static const char *keep_words(const struct context *ctx, struct arena *arena,
 static const char *inaction_words(const struct context *ctx)
 {
     if (!ctx->config.reaper.enabled)
-        return ", but the reaper is off";
+        return ", but sessionReaper.enabled is false";
     if (ctx->config.reaper.dry_run)
-        return ", but the reaper is not armed";
+        return ", but only after `rouse arm reaper`";
     return control_load(ctx).paused_ms ? ", but rouse is paused" : "";
 }
 
@@ -100,11 +100,11 @@ struct reap_explanation reap_explain(const struct context *ctx, struct arena *ar
         return (struct reap_explanation){
             .verdict = "idle",
             .memory_kb = mark.memory_kb,
-            .words = text_format(arena, "idle: would be reaped if memory ran short%s",
+            .words = text_format(arena, "idle: would be closed if memory ran short%s",
                                  inaction_words(ctx))};
     int64_t ripe_ms = mark.marked_ms + MARK_RIPE_MS;
     return (struct reap_explanation){"marked", NULL, ripe_ms, mark.memory_kb,
-                                     text_format(arena, "marked as idle: to be reaped from %s%s",
+                                     text_format(arena, "marked as idle: to be closed from %s%s",
                                                  clock_format_local(arena, ripe_ms, ctx->now),
                                                  inaction_words(ctx))};
 }

@@ -45,7 +45,7 @@ static bool await_text(struct arena *arena, const struct live *live, composer_re
         if (last)
             return fail(err, EX_REFUSED, "its screen did not show %s",
                         wanted && *wanted ? "the pasted line, so Enter was not pressed"
-                                          : "an empty composer, so nothing was pasted");
+                                          : "an empty input box, so nothing was pasted");
     }
 }
 

@@ -12,7 +12,6 @@
 #define CLIENT_ANSWER_MS (20 * SECOND_MS)
 /* No tick waits for a window, so a slow profile may take this long there. */
 #define WINDOWS_PROFILE_MS (30 * SECOND_MS)
-#define OWN_SOCKET "tmux"
 
 /* tmux changes some characters in a session's name, and would then not find it by that name. */
 static const char *plain_name(struct arena *arena, const char *name)

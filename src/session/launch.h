@@ -5,6 +5,9 @@
 #include "session/census.h"
 #include "session/environment.h"
 
+/* Of rouse's own tmux server, in the state folder. */
+#define OWN_SOCKET "tmux"
+
 /* Its old tmux socket if it had one that can still be used, else rouse's own. */
 struct launch_site {
     struct pane near;

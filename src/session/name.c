@@ -243,7 +243,8 @@ struct session *session_named(const struct context *ctx, const char *name, struc
                   candidates(ctx, ids));
         return NULL;
     }
-    error_set(err, EX_REFUSED, "no session or peer is called \"%s\"; see rouse status", name);
+    error_set(err, EX_REFUSED, "no session or watched folder is called \"%s\"; see rouse status",
+              name);
     err->cause = ENOENT;
     return NULL;
 }

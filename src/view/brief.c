@@ -88,7 +88,7 @@ static const char *paragraph(const struct context *ctx, const struct session *se
     if (session->alive)
         LIST_ADD(
             arena, &lines,
-            line(arena, text_format(arena, "Reaper: %s", reap_explain(ctx, arena, session).words)));
+            line(arena, text_format(arena, "Memory: %s", reap_explain(ctx, arena, session).words)));
     struct advice advice =
         standing && standing->move.help ? move_advice(ctx, standing) : (struct advice){0};
     if (advice.command)

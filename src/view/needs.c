@@ -39,7 +39,7 @@ static void find_faults(const struct context *ctx, struct needs_list *needs)
         add_own(ctx, needs, NEED_SCHEDULE, "rouse has never run, so nothing is watched",
                 "rouse setup", 0);
     else if (!schedule_is_alive(ctx, &machine))
-        add_own(ctx, needs, NEED_SCHEDULE, "the ticks have stopped, so nothing is watched",
+        add_own(ctx, needs, NEED_SCHEDULE, "rouse has stopped running, so nothing is watched",
                 "rouse doctor", machine.swept_ms);
     struct faults faults = faults_load(ctx->db, ctx->arena);
     LIST_EACH (fault, faults) {

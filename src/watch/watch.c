@@ -230,7 +230,7 @@ static void record_machine(struct sweep *sweep, const struct reading *reading)
                             pressure_names[next->pressure], next->available_kb, next->total_kb));
     fault_track(ctx->db, ctx->now, FAULT(FAULT_GAUGE),
                 next->pressure == PRESSURE_UNKNOWN
-                    ? "meminfo cannot be read, so nothing is reaped or launched"
+                    ? "meminfo cannot be read, so no session is closed or restarted"
                     : NULL);
     explain(ctx, "memory is %s: %lld of %lld kB available; %lld calm readings",
             pressure_names[next->pressure], (long long)next->available_kb,

@@ -150,7 +150,7 @@ struct advice move_advice(const struct context *ctx, const struct standing *it)
         return advise("To lift the pause:", "rouse queue resume");
     case HELP_WATCH:
         return peer_of(arena, &ctx->config, session->cwd)
-                   ? advise("To check the roots:", "rouse doctor")
+                   ? advise("To check:", "rouse doctor")
                    : advise_either("To watch it again:", "To watch them again:",
                                    text_format(arena, "rouse watch %s",
                                                text_shell_word(arena, text_or(session->cwd, "."))));

@@ -11,7 +11,7 @@ static const char *cause_words(struct arena *arena, const struct blind_client *c
         [BLIND_NOT_UNDERSTOOD] = "rouse cannot make out its transcript",
     };
     if (client->blindness == BLIND_OTHER_ROOT)
-        return text_format(arena, "its root, %s, is not in runtimes.%s.roots",
+        return text_format(arena, "its folder of settings, %s, is not in runtimes.%s.roots",
                            path_abbreviate(arena, client->root), runtime_names[client->runtime]);
     const char *note = version_note(arena, client->runtime, client->version);
     if (!note && !client->version)

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-#define GIVE_COMMAND "give its peer a \"command\""
+#define GIVE_COMMAND "give its folder a \"command\" in the config"
 #define USE_TMUX "start it in tmux"
 
 /* $1 stands for a gap's `about`, and $2 for its `detail`. */
@@ -51,9 +51,10 @@ static const struct gap_phrase phrases[GAP_COUNT] = {
                       "allow the hook there, or " USE_TMUX},
     [GAP_HOOK_SANDBOXED] = {"it runs outside tmux, in a sandbox that shuts rouse's hook out",
                             USE_TMUX},
-    [GAP_ELSEWHERE] = {"its peer belongs to the machine $1", "change its peer's \"machine\""},
+    [GAP_ELSEWHERE] = {"its folder belongs to the machine $1",
+                       "change its folder's \"machine\" in the config"},
     [GAP_JOB_LEFT_ALONE] = {"a headless run is left to whatever started it",
-                            "give its peer \"resumeOnReap\": true"},
+                            "give its folder \"resumeOnReap\": true in the config"},
     [GAP_NO_FOLDER] = {"its folder is gone", "put the folder back"},
     [GAP_SANDBOX] = {"it ran in a sandbox ($1), which rouse cannot make again",
                      GIVE_COMMAND " that starts it in one"},

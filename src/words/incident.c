@@ -59,13 +59,13 @@ static const char *drop_words(enum drop_reason why, enum number number)
                         "their conversations were cleared or removed"},
         [DROP_LIVE_SESSION] = {"it, or a newer session in its folder, is running again",
                                "they, or newer sessions in their folders, are running again"},
-        [DROP_ELSEWHERE] = {"its peer belongs to another machine",
-                            "their peers belong to another machine"},
+        [DROP_ELSEWHERE] = {"its folder belongs to another machine",
+                            "their folders belong to another machine"},
         [DROP_BINDING] = {"its folder or account is no longer watched as it was",
                           "their folders or accounts are no longer watched as they were"},
         [DROP_OPERATOR_STOP] = {"you stopped it", "you stopped them"},
         [DROP_CWD_MISSING] = {"its folder is gone", "their folders are gone"},
-        [DROP_ATTEMPTS] = FOR_ANY("every attempt failed"),
+        [DROP_ATTEMPTS] = FOR_ANY("every try failed"),
         [DROP_EXPIRED] = {"it waited too long", "they waited too long"},
         [DROP_RESURRECTION_CAP] = {"it has been killed and brought back too often today",
                                    "they have been killed and brought back too often today"},
@@ -269,7 +269,7 @@ static const char *failed_act_words(struct arena *arena, const struct failed_act
     if (failed->act == ACT_REOPEN)
         return "could not be opened again";
     if (failed->act == ACT_SHED)
-        return "could not be shed, and may have been interrupted";
+        return "could not be shut down, and may have been interrupted";
     bool was_sent = kind == FAILURE_NOT_RECORDED || kind == FAILURE_SESSION_ENDED;
     return text_format(arena, "%s your %s", was_sent ? "may not have got" : "did not get",
                        failed->act == ACT_SAY ? "message" : "answer");
@@ -387,7 +387,7 @@ static const char *untended_words(const struct context *ctx, const struct standi
             "rouse could not read how they were started, so they are yours to restart");
     const struct peer *peer = peer_of(ctx->arena, &ctx->config, it->session->cwd);
     if (it->session->job && peer && !peer->resume_on_reap)
-        return "rouse leaves a headless job alone, unless its peer has \"resumeOnReap\": true";
+        return "rouse leaves a headless job alone, unless its folder has \"resumeOnReap\": true";
     return it->move.reason == MOVE_DIED
                ? by_number(number, "rouse will not restart it", "rouse will not restart them")
                : by_number(number, "rouse will not resume it", "rouse will not resume them");

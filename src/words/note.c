@@ -62,8 +62,9 @@ struct note note_of_undelivered(struct arena *arena, const char *summary, const 
 
 struct note note_of_test(struct arena *arena, const char *topic)
 {
-    return note(arena,
-                text_format(arena, "This is a test from rouse. Messages for topic %s arrive here.",
-                            text_one_line(arena, topic)),
+    const char *whose = text_equal(topic, LIFELINE)
+                            ? "Its messages"
+                            : text_format(arena, "Messages for %s", text_one_line(arena, topic));
+    return note(arena, text_format(arena, "This is a test from rouse. %s arrive here.", whose),
                 (struct advice){0});
 }

@@ -96,7 +96,7 @@ stall_goal() {
     wait_until says 'not accepted' text_of '#alarm'
     js "document.querySelector('#token').value = '$TOKEN'"
     press_key e007
-    wait_until says 'The ticks have stopped' text_of '#alarm'
+    wait_until says 'rouse has stopped running' text_of '#alarm'
     says 'it burns ×7' text_of '#notices'
     says on-fire text_of '#notices'
     tick
@@ -114,9 +114,9 @@ stall_goal() {
     tick
     advance 176m
     open_dashboard
-    says 'ticks have stopped.*stood at 17:01' text_of '#alarm'
+    says 'has stopped running.*stood at 17:01' text_of '#alarm'
     kill "$SERVER"
-    wait_until shows 'cannot be reached.*ticks had stopped.*stood at 17:01' '#alarm'
+    wait_until shows 'cannot be reached.*had stopped running.*stood at 17:01' '#alarm'
 
     tick
     serve
@@ -125,7 +125,7 @@ stall_goal() {
     kill "$SERVER"
     wait_until shows 'Nothing needed you at 19:57' '#needs'
     is 'Out of date · rouse' js document.title
-    refute says ticks text_of '#alarm'
+    refute says stopped text_of '#alarm'
 }
 
 @test "the page advises setup before any tick, and keeps up with the clock between reports" {

@@ -13,6 +13,7 @@ One without tools, such as the check of a goal, gets the MODE in FOLDER/TAG.side
   tool:SECS  bg:SECS       a Bash call that sleeps; the same in the background
   perm  ask                a Bash call that needs permission; a question for the user
   call:FILE                the calls in FOLDER/FILE.json, a list of {"name", "input"}
+  loop:FILE                the same after each result, until there is another prompt
   agent:MODE               a subagent that is answered with MODE
   mcp                      a call to the tool of hung_mcp.py, as the server "db"
   5h:SECS 7d:SECS opus:SECS  a usage wall for the whole tag, raised once for each text;
@@ -60,6 +61,11 @@ def newest_text(messages):
     return ""
 
 
+def standing_loop(messages):
+    texts = (newest_text(messages[:end]) for end in range(len(messages), 0, -1))
+    return re.findall(r"@@(loop:\S+)", next(filter(None, texts), ""))
+
+
 def wall_headers(kind, reset):
     window = "5h" if kind == "5h" else "7d"
     unified = {"status": "rejected", "reset": reset, "representative-claim": CLAIMS[kind],
@@ -76,7 +82,7 @@ def tool_use(name, given):
 
 
 def tool_calls(folder, mode, arg):
-    if mode == "call":
+    if mode in ("call", "loop"):
         calls = json.loads((folder / f"{arg}.json").read_text())
         return [tool_use(call["name"], call["input"]) for call in calls]
     if mode in ("tool", "bg"):
@@ -141,7 +147,7 @@ class Messages(MockHandler):
         if not self.body.get("tools"):
             titles = re.findall(r"@@title:(\w+)", text)
             return "say:" + json.dumps({"title": titles[0], "name": "made-up"}) if titles else "ok"
-        asked = re.findall(r"@@(\S+)", text)
+        asked = re.findall(r"@@(\S+)", text) or standing_loop(self.body["messages"])
         script = self.folder / f"{tag}.mode"
         if asked or not script.exists():
             return asked[-1] if asked else "ok"

@@ -209,3 +209,22 @@ SH
     rouse hook remove
     says 'not installed' cannot_answer
 }
+
+@test "a database that is locked or broken holds no dialog back" {
+    start_phone
+    start_hooked
+    tick
+    background /dev/null python3 -c 'import signal, sqlite3, sys
+held = sqlite3.connect(sys.argv[1])
+held.execute("BEGIN EXCLUSIVE")
+open(sys.argv[2], "w")
+signal.pause()' "$STATE/state.db" "$SCRATCH/locked"
+    holder=$!
+    wait_until test -e "$SCRATCH/locked"
+    asks_for one '{agent: "a"}'
+    ends_undecided
+    kill "$holder"
+    echo 'no database' >"$STATE/state.db"
+    asks_for two '{agent: "b"}'
+    wait_until is '[null,null]' decisions
+}

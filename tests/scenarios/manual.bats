@@ -2,21 +2,22 @@
 # Every command is explained, in --help and in the man page. tests/unit/settings_test.c does the
 # same for the config's keys.
 
-load ../support/rouse
+load ../support/agent
 
-commands() { rouse --help | awk '/^Examples/ { exit } /^  [a-z]/ { print $1 }'; }
+commands() { rouse help --all | awk '/^  [a-z]/ { print $1 }'; }
 
 # completions WORD... prints what bash offers for the last word.
 # shellcheck disable=SC2016 # the script is for the inner shell
 completions() {
-    bare bash -c 'source "$1"; COMP_WORDS=("${@:2}"); COMP_CWORD=$(($# - 2))
+    bare ROUSE_CONFIG="$CONFIG" ROUSE_STATE_DIR="$STATE" bash -c 'source "$1"; COMP_WORDS=("${@:2}"); COMP_CWORD=$(($# - 2))
         _rouse "$2" "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[*]}"' \
         bash "$REPO/packaging/completion.bash" "$ROUSE_BIN/rouse" "$@"
 }
 
 @test "the list of commands is complete" {
     declared=$(grep -o 'command_[a-z_]*' "$REPO/src/cli/commands.h" | cut -d_ -f2- | tr _ - | sort)
-    is "$(grep -vx -e launcher -e hook-wait <<<"$declared")" sort <(commands)
+    is "$(grep -vx -e launcher -e hook-wait -e complete -e named <<<"$declared")" sort <(commands)
+    (($(rouse --help | wc -l) < 16))
 }
 
 @test "every command has an example in its help, and an entry in the man page" {
@@ -56,7 +57,28 @@ completions() {
     is 'doctor' completions doc
     is 'install remove show' completions schedule ''
     is 'requeue resume' completions queue re
-    is '--no-quote --no-pair --no-test --no-schedule --no-arm' completions setup --no
+    is '--no-phone --no-quote --no-pair --no-test --no-schedule --no-arm' completions setup --no
     is 'telegram' completions setup --channel t
     is '' completions watch ''
+}
+
+@test "bash and zsh complete the name of a session, and run nothing that it holds" {
+    start_agent api hello
+    # shellcheck disable=SC2016 # meant to stay as it is
+    watch_peer web '{"name": "$(touch ran)"}'
+    tick
+    is api completions why a
+    is "${SID:0:8}" completions say "${SID:0:3}"
+    cd "$SCRATCH"
+    completions new ''
+    [[ ! -e ran ]]
+
+    mkdir zsh
+    cp "$REPO/packaging/completion.zsh" zsh/_rouse
+    pane=$(open_pane "$SCRATCH" ROUSE_CONFIG="$CONFIG" ROUSE_STATE_DIR="$STATE" PATH="$ROUSE_BIN:/usr/bin:/bin" zsh -f)
+    # shellcheck disable=SC2016 # for that shell
+    tmux send-keys -t "$pane" 'fpath=($PWD/zsh $fpath); autoload compinit; compinit -uD' Enter 'rouse summ' Tab
+    wait_until says 'rouse summary' screen "$pane"
+    tmux send-keys -t "$pane" C-u "rouse why ${SID:0:7}" Tab
+    wait_until says "rouse why ${SID:0:8}" screen "$pane"
 }

@@ -219,16 +219,14 @@ steps_in() { grep -o 'Step [0-9]*: do this, and then do that.'; }
 @test "on ntfy a long reply comes in parts, and only a private topic has buttons to read" {
     ntfy_topic api
     ntfy_topic web open-web
-    configure '.monitoring.notices.finishedMinutes = 0'
-    tick
-    start_agent web hello
-    start_agent api "work @@say:$(printf 'word%d_' {1..600})end"
-    tick 20s 61s 61s
-    requests 'map(.body)'
-    is null ntfy_last web .actions
+    for name in web api; do start_agent $name hello; done
+    rouse say web more
+    rouse say api "more @@say:$(printf 'word%d_' {1..450})end"
+    tick 20s 61s
+    is '[true,null]' ntfy_last web '[(tojson | test("finished")), .actions]'
     pushes "$(ntfy_button api 'Last reply')"
     tick 20s
-    says '2 of 2.*word600 end' ntfy_last api '[.title, .message] | join(" ") | gsub("\n"; " ")'
+    says '2 of 2.*word450 end' ntfy_last api '[.title, .message] | join(" ") | gsub("\n"; " ")'
     is '[]' accepted 'map(objects | select(.attach or .filename))'
 }
 
@@ -240,4 +238,40 @@ steps_in() { grep -o 'Step [0-9]*: do this, and then do that.'; }
     tick 11m
     is 2 menus length
     says '"interrupt","new"' menus 'last.commands | map(.command)'
+}
+
+@test "/mute takes the sound away, and gives it back" {
+    start_phone
+    types '/mute 45m'
+    tick
+    says '^Muted until' last_text
+    is true view status 'has("mutedUntilMs")'
+    types '/mute off'
+    tick 5s
+    is false view status 'has("mutedUntilMs")'
+}
+
+@test "a button takes the place of the command for a terminal, unless it would not work" {
+    arm
+    start_phone
+    start_agent api 'work @@401'
+    tick
+    says 'Wake now' buttons_of "$(newest_post)"
+    refute says 'rouse wake' last_text
+    start_agent web 'work @@perm'
+    tick 21s 21s
+    says 'Allow once' buttons_of "$(newest_post)"
+    refute says 'rouse answer' last_text
+
+    rouse disarm remote
+    start_agent docs 'work @@perm'
+    tick 21s 21s
+    says 'rouse answer' last_text
+    rouse queue pause
+    start_agent etl 'work @@529'
+    tick 21s
+    refute says 'rouse queue' last_text
+    taps "$(newest_post)" 'Lift the pause'
+    tick 5s
+    is false queue .paused
 }

@@ -23,7 +23,7 @@ reply() {
 }
 
 @test "Enter to every question watches everything, tests the inbox, schedules and stays unarmed" {
-    answering '' '' '' '' ''
+    answering '' ''
     is '{"watchAll":true}' config .
     is 1 told test
     is 3 grep -c 'rouse tick' "$CRONTAB"
@@ -41,42 +41,95 @@ reply() {
     says fresh accepted '.[1] | tojson'
 }
 
-@test "it offers the folders where sessions have run, and asks again after a wrong answer" {
-    for name in api web; do
-        mkdir -p "$HOME/$name" "$HOME/.standin/$name"
-        start_agent $name work
-    done
-    crash "$PID"
-    run -0 answering maybe n 9 1 in no no y
+@test "it asks again after a wrong answer, and a flag can leave out the schedule and the test" {
+    run -0 rouse setup --watch "$PROJECT" --no-schedule --no-test <<<$'pigeon\nin\nmaybe\ny'
     says 'Answer one of: no, yes' echo "$output"
-    says 'neither a folder nor numbers' echo "$output"
-    says '^ +1 +~/web$' echo "$output"
-    says '^ +2 +~/api$' echo "$output"
-    is '{"peers":[{"name":"web","cwd":"~/web"}],"monitoring":{"resumeQueue":{"dryRun":false}}}' config .
+    is '{"peers":[{"name":"api","cwd":"~/api"}],"monitoring":{"resumeQueue":{"dryRun":false}}}' config .
     [[ ! -e $CRONTAB && ! -e $STATE/inbox.jsonl ]]
 }
 
-@test "on a terminal it takes a bot's token unseen, and pairs the chat that uses its link" {
+# Sets $pane, and leaves it at the third question.
+set_up_telegram() {
     start_services
+    mkdir -p "$HOME/.claude"
     PHONE=$MOCK CHAT=-100123 THREAD=42
     types 'an earlier message' '{"chat": 5}'
-    pane=$(open_pane "$HOME" ROUSE_CONFIG="$CONFIG" sh -c '"$@"; cat' sh \
-        "$ROUSE_BIN/rouse" setup --all --channel telegram --api-url "$SERVICES/telegram" --no-schedule)
+    pane=$(open_pane "$HOME" ROUSE_CONFIG="$CONFIG" ROUSE_STATE_DIR="$STATE" sh -c '"$@"; cat' sh \
+        "$ROUSE_BIN/rouse" setup --channel telegram --api-url "$SERVICES/telegram" --no-schedule)
     reply "$pane" BotFather "$BOT_TOKEN"
     wait_until says /start@ screen "$pane"
     types "$(screen "$pane" | grep -o '/start@.*')"
-    reply "$pane" 'by telegram quote' y
-    reply "$pane" 'May Owner look' ''
-    reply "$pane" 'as good as a shell' ''
-    reply "$pane" 'test message' y
-    reply "$pane" 'Arm rouse' n
-    wait_until says '^Done' screen "$pane"
+    reply "$pane" 'May rouse wake' y
+}
 
-    says 'in the chat "Agents"' screen "$pane"
-    is "[true,[$OWNER],null]" config '[.topics.lifeline | .quote, .owners] + [.monitoring.remote]'
-    is '[-100123,42]' accepted 'last | [.chat_id, .message_thread_id]'
+granted() { config '[.topics.lifeline | .quote, .owners] + [.monitoring.remote.dryRun]'; }
+
+@test "one yes quotes, pairs, installs the hook and arms the chat, and setup ends with a tap" {
+    set_up_telegram
+    wait_until says 'could run commands as you' screen "$pane"
+    reply "$pane" 'Answer from the phone' y
+    wait_until says 'Tap its button' screen "$pane"
+    refute says '^Done' screen "$pane"
+    taps "$(newest_post)" 'Tap to test'
+    wait_until says '^Done' screen "$pane"
+    wait_until says 'Your tap has reached rouse' last_text
+
+    is "[true,[$OWNER],false]" granted
+    [[ -d $HOME/.claude/skills/rouse ]]
+    is '[-100123,42]' calls sendMessage 'first.body | [.chat_id, .message_thread_id]'
     refute grep "$BOT_TOKEN" "$CONFIG" <(screen "$pane")
     is "600 $BOT_TOKEN" echo "$(stat -c %a "$SCRATCH/telegram-token") $(<"$SCRATCH/telegram-token")"
+    refute says '\?' rouse setup --no-test --no-schedule --arm --channel inbox </dev/null
+}
+
+@test "a no grants none of that" {
+    set_up_telegram
+    reply "$pane" 'Answer from the phone' ''
+    wait_until says '^Done' screen "$pane"
+    is '[null,null,null]' granted
+    [[ ! -e $HOME/.claude/skills ]]
+}
+
+@test "--yes alone grants none of it, --phone all, and only where taps can come back" {
+    quick=(setup --yes --no-test --no-schedule)
+    mkdir -p "$HOME/.claude"
+    rouse "${quick[@]}" --channel ntfy --url https://ntfy.example/a
+    is '{"type":"ntfy","url":"https://ntfy.example/a"}' config .topics.lifeline
+    is null config .monitoring
+    [[ ! -e $HOME/.claude/skills ]]
+    rouse "${quick[@]}" --phone
+    is '[true,true,false]' config '[.topics.lifeline | .quote, has("replyTopic")] + [.monitoring.remote.dryRun]'
+    [[ -d $HOME/.claude/skills/rouse ]]
+    run -64 rouse "${quick[@]}" --phone --channel command -- true
+}
+
+@test "uninstall takes out the schedule and the hook, and with --purge all that is rouse's own" {
+    CONFIG=$HOME/.config/rouse/config.json
+    mkdir -p "$HOME/.claude"
+    echo '0 3 * * * backup' >"$CRONTAB"
+    rouse setup --yes --no-test --channel slack --url https://hooks.example/x
+    rouse hook install
+    tick
+    says 'Left: the config' rouse uninstall
+    is '0 3 * * * backup' cat "$CRONTAB"
+    [[ ! -e $HOME/.claude/skills/rouse && -s $CONFIG && -s $STATE/state.db ]]
+
+    rouse uninstall --purge --dry-run
+    touch "$STATE/notes.txt"
+    run -1 rouse uninstall --purge
+    says 'notes.txt is not' echo "$output"
+    rm "$STATE/notes.txt"
+    bare tmux -S "$STATE/tmux" new-session -d sleep 60
+    run -1 rouse uninstall --purge
+    bare tmux -S "$STATE/tmux" kill-server
+    says 'still open' echo "$output"
+    [[ -s $CONFIG && -s $STATE/state.db ]]
+
+    ln -s "$PROJECT" "$STATE/logs/elsewhere"
+    touch "$PROJECT/kept"
+    echo '{broken' >"$CONFIG"
+    wait_until rouse uninstall --purge
+    [[ ! -e $STATE && ! -e ${CONFIG%/*} && -e $PROJECT/kept ]]
 }
 
 @test "a chat given by its number has no owners, and a mistyped token leaves it as it was" {
@@ -97,7 +150,7 @@ reply() {
     configure '.peers[0].protected = true | .digestAt = "07:30"'
     before=$(cat "$CONFIG" "$CRONTAB")
     rouse setup --yes
-    answering '' '' '' '' '' ''
+    answering '' ''
     is "$before" cat "$CONFIG" "$CRONTAB"
     is 3 accepted length
 }
@@ -142,8 +195,8 @@ reply() {
     run -64 rouse setup --yes --dry-run --channel telegram --token-file /dev/null
     says 'does not look for a chat' echo "$output"
     run -64 rouse setup --yes --dry-run --channel slack --url hooks.example/x
-    run -64 rouse setup </dev/null
-    says 'give --all or --watch DIR, or --yes' echo "$output"
+    run -64 rouse setup --dry-run </dev/null
+    says 'give --channel TYPE, or --yes' echo "$output"
     run -66 rouse setup --yes --watch "$PROJECT" --watch "$HOME/missing"
     rouse setup --yes --dry-run --arm --channel slack --url https://hooks.example/x
     [[ ! -e $CONFIG && ! -e $CRONTAB && ! -e $STATE && ! -e $SCRATCH/slack-url ]]

@@ -261,7 +261,10 @@ static struct player *ends(struct player *player, enum ending ending)
 
 static struct player *finishes(struct player *player, int64_t minutes, const char *reply)
 {
-    struct work work = {ctx.now - minutes * MINUTE_MS, ctx.now, player->incident.step > 0, reply};
+    struct work work = {.began_ms = ctx.now - minutes * MINUTE_MS,
+                        .ended_ms = ctx.now,
+                        .woken = player->incident.step > 0,
+                        .last_reply = reply};
     player->session.state = SESSION_IDLE;
     player->session.transcript.work = work;
     player->session.transcript.reply_ms = player->session.judged_ms = ctx.now;

@@ -1,10 +1,15 @@
 #include "channel/ntfy_place.h"
 #include "channel/services/parts.h"
-#include "host/gauge.h"
 
 #include <string.h>
 
-enum { NTFY_SILENT = 2, NTFY_HIGH = 4, ACTIONS_MAX = 3, LABEL_MAX_BYTES = 40 };
+enum {
+    NTFY_SILENT = 2,
+    NTFY_HIGH = 4,
+    ACTIONS_MAX = 3,
+    LABEL_MAX_BYTES = 40,
+    TITLE_MAX_BYTES = 200
+};
 enum { HTTP_UNAUTHORIZED = 401, HTTP_FORBIDDEN = 403, HTTP_TOO_MANY = 429 };
 
 static const struct send_outcome nameless = {
@@ -40,6 +45,17 @@ static struct buttons without_looks(struct arena *arena, struct buttons buttons)
     return rest;
 }
 
+static void keep_buttons(struct delivery *delivery, struct buttons kept)
+{
+    struct payload *payload = &delivery->payload;
+    delivery->buttons = kept;
+    LIST_EACH (button, kept) {
+        if (button->verb == delivery->offer->advised)
+            return;
+    }
+    payload->text = text_or(payload->text_without_buttons, payload->text);
+}
+
 /*
  * Whoever reads a button can press it, and a choice that does not fit is not offered in part. The
  * outcome is SEND_FAILED if the buttons are left out only for now.
@@ -50,16 +66,16 @@ static struct send_outcome choose_buttons(struct arena *arena, struct delivery *
     struct send_outcome probe = {0};
     struct buttons others = without_looks(arena, delivery->buttons);
     if (delivery->buttons.count > ACTIONS_MAX)
-        delivery->buttons = others.count > ACTIONS_MAX ? (struct buttons){0} : others;
+        keep_buttons(delivery, others.count > ACTIONS_MAX ? (struct buttons){0} : others);
     bool has_looks = delivery->buttons.count > others.count;
     bool has_answers = delivery->buttons.count && others.count && delivery->offer->prompt;
     if ((!has_looks && !has_answers) || refuses_strangers(arena, delivery, place, &probe))
         return probe;
     if (!has_answers) {
-        delivery->buttons = others;
+        keep_buttons(delivery, others);
         return (struct send_outcome){0};
     }
-    delivery->buttons = (struct buttons){0};
+    keep_buttons(delivery, (struct buttons){0});
     if (probe.result == SEND_OK)
         delivery_add_note(arena, delivery, "No buttons, as anyone can read this topic.");
     else
@@ -87,6 +103,16 @@ static void put_actions(struct arena *arena, struct json_writer *json, struct bu
     json_close_array(json);
 }
 
+/* The first line is the title, and is said again below only if that has not room for it. */
+static void put_text(struct arena *arena, struct json_writer *json, const char *text)
+{
+    size_t length = strcspn(text, "\n");
+    const char *rest = text + length + strspn(text + length, "\n");
+    json_put_text(json, "title",
+                  text_clip(arena, text_slice(arena, text, length), TITLE_MAX_BYTES));
+    json_put_text(json, "message", *rest && length <= TITLE_MAX_BYTES ? rest : text);
+}
+
 /* JSON is posted to the server itself. A second message with a sequence_id replaces the first. */
 static struct send_outcome send_ntfy(struct arena *arena, const struct delivery *given)
 {
@@ -106,8 +132,7 @@ static struct send_outcome send_ntfy(struct arena *arena, const struct delivery 
     struct json_writer json = {0};
     json_open_object(&json, NULL);
     json_put_text(&json, "topic", place.name);
-    json_put_text(&json, "title", text_format(arena, "rouse on %s", host_name(arena)));
-    json_put_text(&json, "message", delivery_text(arena, &delivery));
+    put_text(arena, &json, delivery_text(arena, &delivery));
     json_put_int(&json, "priority", delivery.payload.loud ? NTFY_HIGH : NTFY_SILENT);
     if (buttons.count || owes_buttons || delivery.amends)
         json_put_text(&json, "sequence_id",

@@ -55,7 +55,7 @@ static void put_draft_aside(struct keying *keying)
         return;
     if (!shows_below(keying, "tostash") ||
         claude_screen_parse(keying->arena, &keying->view).stashed)
-        keying_refuse(keying, "a draft in its composer has the keys");
+        keying_refuse(keying, "a draft in its input box has the keys");
     keying_press(keying, KEY_STASH);
     keying_await(keying, (struct expected){.pointed = 1});
 }

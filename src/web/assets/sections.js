@@ -35,10 +35,10 @@ function zoneWords() {
 
 function showCondition({ schedule, armed, paused, mutedUntilMs, memory }) {
   const pill = (tone, ...words) => el(`li.${tone}`, ...words);
-  const mode = armed.resume ? (armed.reaper ? 'Armed to resume and reap' : 'Armed to resume')
-    : armed.reaper ? 'Armed to reap' : 'Observing only';
+  const mode = armed.resume ? (armed.reaper ? 'Armed to resume and free memory' : 'Armed to resume')
+    : armed.reaper ? 'Armed to free memory' : 'Observing only';
   show('condition',
-    schedule.alive ? pill('good', 'Ticked ', countdown(schedule.lastSweepMs)) : pill('bad', 'Not ticking'),
+    schedule.alive ? pill('good', 'Ran ', countdown(schedule.lastSweepMs)) : pill('bad', 'Not running'),
     paused ? pill('warn', 'Paused') : pill(armed.resume ? 'good' : 'warn', mode),
     ...(mutedUntilMs ? [pill('warn', 'Mute ends ', countdown(mutedUntilMs))] : []),
     pill({ normal: 'good', critical: 'bad' }[memory.pressure] ?? 'warn', `Memory ${memory.pressure}`));
@@ -50,7 +50,7 @@ function showAlarm(schedule, problem) {
   const words = [
     problem && [el('b', withCode(sentence(problem)), '.'), ' '],
     schedule && !schedule.alive && [
-      el('b', lastMs ? `The ticks ${problem ? 'had' : 'have'} stopped` : 'rouse has never run', '.'),
+      el('b', lastMs ? `rouse ${problem ? 'had' : 'has'} stopped running` : 'rouse has never run', '.'),
       ' Nothing is being watched: run ', el('code', lastMs ? 'rouse doctor' : 'rouse setup'), '. '],
     lastMs && (problem || !schedule.alive) && `This is how things stood at ${localTime(lastMs)}.`,
   ].filter(Boolean).flat();
@@ -125,7 +125,7 @@ function showNotices({ notices = [], sessions }) {
     notice.content && el('blockquote', notice.content),
     el('p.quiet', dotted(notice.id, notice.runtime, notice.model, `last ${localTime(notice.lastMs)}`))));
   const standing = notices.filter((notice) => !notice.recoveredMs).length;
-  list('notices', rows, 'The board is empty.', Math.max(standing, ROWS_BEFORE_FOLD));
+  list('notices', rows, 'There are no notices.', Math.max(standing, ROWS_BEFORE_FOLD));
 }
 
 function entryBadge(entry, needs) {

@@ -175,7 +175,7 @@ static bool type_prompt(struct arena *arena, const struct target *target, const 
         return false;
     if (screen_blocker(arena, target, &view, INPUT_PROMPT))
         return fail(err, EX_REFUSED,
-                    "its screen did not show an empty composer, so nothing was pasted");
+                    "its screen did not show an empty input box, so nothing was pasted");
     if (!paste_piece(arena, live, line, text_slice(arena, line, (size_t)(tail - line)), "", err) ||
         !paste_piece(arena, live, line, tail, tail, err))
         return false;
