@@ -23,7 +23,7 @@ static bool gains_by_interrupt(const struct deed *deed, const struct runtime *ru
 {
     bool is_fresh_order = deed->request->ordered && !deed->request->cut_off;
     return deed->request->act == ACT_SHED && is_fresh_order &&
-           deed->probe->screen == SCREEN_READY && deed->subject->seen.turn != TURN_INTERRUPTED &&
+           deed->probe->screen == SCREEN_READY && deed->subject->seen.turn == TURN_WORKING &&
            !runtime->interrupt_loses_work;
 }
 

@@ -180,7 +180,7 @@ static void say_queue(const struct context *ctx)
         say("No folder is watched yet: run `rouse watch DIR` or `rouse setup`.");
     struct control control = control_load(ctx);
     if (control.paused_ms)
-        say("The queue is paused; lift that with `rouse queue resume`.");
+        say("rouse is paused; lift that with `rouse queue resume`.");
     say("%s", entries.count ? "These are queued; `rouse queue cancel ID` drops one:"
                             : "Nothing is waiting to be woken.");
     LIST_EACH (entry, entries)

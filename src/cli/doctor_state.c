@@ -66,7 +66,7 @@ static void check_standing(struct doctor *doctor, struct db *db)
 {
     if (control_load(doctor->ctx).paused_ms)
         found(doctor, GRADE_WARNING, "run `rouse queue resume`",
-              "the queue is paused, so nothing is woken or reaped");
+              "rouse is paused, so nothing is woken or ended");
     struct faults faults = faults_load(db, doctor->arena);
     LIST_EACH (fault, faults) {
         if (fault->id.kind != FAULT_REPLIES && fault->id.kind != FAULT_DIALOG)

@@ -106,7 +106,7 @@ void parked_note(const struct context *ctx, struct arena *arena, struct observat
                  int64_t last_sweep_ms)
 {
     struct transcript *transcript = &seen->session.transcript;
-    if (seen->turn != TURN_INTERRUPTED || seen->turn_is_fresh || seen->transcript_problem)
+    if (seen->turn != TURN_INTERRUPTED || seen->transcript_problem)
         return;
     const struct attempt *park =
         recent_parking(ctx->db, arena, &seen->session, last_sweep_ms - RECORDING_MS);

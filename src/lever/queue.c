@@ -490,7 +490,7 @@ bool lever_drain(struct context *ctx, const struct order *order, struct error *e
     struct lock lock = {0};
     bool woke = false;
     if (control_load(ctx).paused_ms)
-        return fail(err, EX_REFUSED, "the queue is paused; lift that with `rouse queue resume`");
+        return fail(err, EX_REFUSED, "rouse is paused; lift that with `rouse queue resume`");
     bool ok =
         context_require_lock(ctx, "resume-tick", &lock, err) && wake_step(ctx, true, &woke, err);
     lock_release(&lock);

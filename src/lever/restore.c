@@ -132,7 +132,7 @@ bool lever_restore(struct context *ctx, const struct order *order, struct error 
         return db_ok(ctx->db, err);
     }
     if (control_load(ctx).paused_ms)
-        return fail(err, EX_REFUSED, "the queue is paused; lift that with `rouse queue resume`");
+        return fail(err, EX_REFUSED, "rouse is paused; lift that with `rouse queue resume`");
     bool ok = (order->in_tick || context_require_lock(ctx, "resume-tick", &lock, err)) &&
               restore_all(ctx, order, ids, err);
     lock_release(&lock);

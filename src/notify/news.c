@@ -92,7 +92,7 @@ static bool is_reminder_due(const struct standing *it, int64_t now)
     enum move_reason reason = it->move.reason;
     bool lasting = reason == MOVE_ERROR || reason == MOVE_GOAL || reason == MOVE_PROMPT ||
                    reason == MOVE_SILENT_TURN || reason == MOVE_STUCK ||
-                   is_running_away(&it->incident.troubles[STEP_WAIT]) ||
+                   (reason == MOVE_RUNAWAY && is_running_away(&it->incident.troubles[STEP_WAIT])) ||
                    (reason == MOVE_CANNOT && it->entry->due_ms <= now) ||
                    (reason == MOVE_GAVE_UP && it->entry->drop_reason == DROP_NEEDS_OWNER);
     return lasting && it->session->alive &&

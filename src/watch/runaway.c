@@ -36,7 +36,7 @@ static struct runaway find_in_subagents(const struct context *ctx, struct arena 
 static bool rouse_has_interrupted(const struct context *ctx, const struct observation *seen,
                                   const struct runaway *known)
 {
-    return !is_going_on(seen) && seen->session.transcript.prompt_ms < known->streak.since_ms &&
+    return !is_going_on(seen) && seen->session.transcript.prompt_ms < known->found_ms &&
            db_int(ctx->db, SQL("SELECT 1 FROM attempts WHERE session_id = ? AND started_ms >= ? AND"
                                " act = 'stop-turn' AND NOT ordered AND outcome != 'failed'",
                                seen->session.id, known->found_ms));

@@ -23,6 +23,9 @@
 /* A client has drawn its prompt within this long of recording the call. */
 #define PROMPT_DRAWN_MS (10 * SECOND_MS)
 
+/* And it has left a record of its process within this long of its first line. */
+#define REGISTERING_MS (5 * SECOND_MS)
+
 /* How long the end of a session waits to be judged, if its root has left the config. */
 #define JUDGEMENT_WAIT_MS (3 * DAY_MS)
 
@@ -479,13 +482,28 @@ static void record(struct sweep *sweep, struct arena *arena, struct observation 
             session->death ? ", " : "", death_names[session->death]);
 }
 
+/* A client that rouse has just started can write its first lines after the census has missed it. */
+static bool is_being_launched(const struct sweep *sweep, struct arena *arena,
+                              const struct session *session)
+{
+    const struct attempt *launch =
+        attempt_where(sweep->ctx->db, arena,
+                      SQL("WHERE token = ? AND act = 'launch' AND outcome = 'pending'",
+                          session->transcript.token));
+    return launch && process_exists(launch->start.process) &&
+           clock_ms(CLOCK_REALTIME) - file_modified_ms(session->path) < REGISTERING_MS;
+}
+
 /* Its process may have started since the holders were listed. The next sweep will know. */
-static bool is_too_new_to_judge(const struct sweep *sweep, const struct observation *seen)
+static bool is_too_new_to_judge(const struct sweep *sweep, struct arena *arena,
+                                const struct observation *seen)
 {
     int64_t written_ms = seen->session.written_ms;
     int64_t lag_ms = seen->account ? seen->account->lives.lag_ms : 0;
-    return observation_ran_unseen(seen) && written_ms > sweep->real_ms - lag_ms &&
-           written_ms <= clock_ms(CLOCK_REALTIME);
+    bool is_newer_than_census =
+        written_ms > sweep->real_ms - lag_ms && written_ms <= clock_ms(CLOCK_REALTIME);
+    return observation_ran_unseen(seen) &&
+           (is_newer_than_census || is_being_launched(sweep, arena, &seen->session));
 }
 
 /*
@@ -516,8 +534,8 @@ void visit(struct sweep *sweep, const struct session *candidate)
     /* A kill that is still open is the reaper's to record. */
     bool being_killed =
         stored && stored->alive && !seen.live && session_open_kill(ctx->db, candidate->id);
-    if ((stored || !seen.holder_unknown) && !being_killed && !is_too_new_to_judge(sweep, &seen) &&
-        !seen.session.transcript.subagent)
+    if ((stored || !seen.holder_unknown) && !being_killed &&
+        !is_too_new_to_judge(sweep, &arena, &seen) && !seen.session.transcript.subagent)
         record(sweep, &arena, &seen);
     arena_free(&arena);
 }

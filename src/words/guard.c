@@ -9,7 +9,7 @@ const char *guard_words(enum guard guard)
             ("that is off from a chat until `rouse arm remote` is run on the machine"),
         [GUARD_UNPAIRED] = "whoever gave it is no longer paired",
         [GUARD_CLEARED] = "its conversation was cleared or removed",
-        [GUARD_PAUSED] = "the queue is paused",
+        [GUARD_PAUSED] = "rouse is paused",
         [GUARD_STOPPED] = "you have stopped it",
         [GUARD_UNWATCHED] = "the config does not cover it",
         [GUARD_MIGRATION] = "an account switch is under way",

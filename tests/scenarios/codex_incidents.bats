@@ -110,7 +110,7 @@ killed() {
     answered 1
     tick 20s 31m
     is 0 unread_about 'answering again'
-    says 'rouse goal .* resume' needs "$THREAD" first.hint
+    says 'stalled goal' needs "$THREAD" first.text
     moves "$THREAD" owner
 
     goal_is 1 active

@@ -39,7 +39,7 @@ verdict() {
 @test "an error's text cannot steer the terminal" {
     sed 's/API Error: 529/\\u001b[2J\\n&/' "$SAMPLES/claude-529.jsonl" >"$SCRATCH/odd.jsonl"
     run -0 rouse inspect "$SCRATCH/odd.jsonl"
-    [[ $output == *"[2J API Error: 529"* && $output != *$'\e'* ]]
+    [[ $output == *"API Error: 529"* && $output != *$'\e'* ]]
 }
 
 @test "a file that cannot be read gets one line with its name and the cause" {

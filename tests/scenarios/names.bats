@@ -42,7 +42,7 @@ meant() { rouse why "$1" --json | jq -r '.sessions | map(.sessionId[7:8]) | join
     is '["Release","api","fix/cart","hotfix"]' sessions 'last | [.title, .repository, .branch, .worktree]'
     named 1 $'Sign\e[2J-in'
     tick
-    is 'Sign [2J-in' sessions first.title
+    is 'Sign-in' sessions first.title
 }
 
 @test "a command takes a title, a part of one, a branch or a worktree, and lists what else fits" {
@@ -71,7 +71,7 @@ meant() { rouse why "$1" --json | jq -r '.sessions | map(.sessionId[7:8]) | join
     fails 1 'bad key' 401
     fails 3 'no credit' 402
     tick
-    says '^api \(main, 00000001-3bd6\) was stopped' accepted first.text
+    says '^api \(00000001-3bd6\) was stopped' accepted first.text
     refute says 'login”|Release' accepted first.text
     configure '.topics.lifeline.quote = true'
     tick 3h
@@ -82,6 +82,7 @@ meant() { rouse why "$1" --json | jq -r '.sessions | map(.sessionId[7:8]) | join
 @test "sessions with one story share one command, which works for them all" {
     configure '.monitoring.resumeQueue.dryRun = false'
     three_threads
+    sqlite3 "$ROOT/queue_1.sqlite" 'CREATE TABLE queued_items (thread_id, payload_json)'
     for number in 1 2 3; do fails "$number" 'bad key' 401; done
     tick
     is 'rouse wake 00000001-3bd6 00000002-3bd6 Release' inbox 'first.text | split("\n") | last'

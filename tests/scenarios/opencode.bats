@@ -380,8 +380,8 @@ overtaken_by() {
 
 @test "a job that refused itself a permission is told; the owner's refusal is not" {
     local call='{"type":"tool","state":{"status":"error","error":"The user rejected it","time":{"start":1,"end":END}}}'
-    session 1 && prompt 1 && step 1 '{"finish":"tool-calls"}' "${call/END/20}"
     session 2 && prompt 2 && step 2 '{"finish":"tool-calls"}' "${call/END/4000}"
+    session 1 && prompt 1 && step 1 '{"finish":"tool-calls"}' "${call/END/20}"
     store "UPDATE session SET permission = '[{\"permission\":\"plan_enter\"}]'"
     tick
     is "$(id_of 1)" logged incident-opened '.[].session'

@@ -31,7 +31,7 @@ start_pairing() {
     says "Owner \(user $OWNER\)" cat "$SCRATCH/said"
     says 'rouse arm remote' cat "$SCRATCH/said"
     is "$OWNER" logged paired '.[].user'
-    is 8 calls setMyCommands '.[] | select(.status == 200 and .body.scope).body.commands | length'
+    is 16 calls setMyCommands '.[] | select(.status == 200 and .body.scope).body.commands | length'
     refute grep -r "$CODE" "$STATE" "$CONFIG"
     types /status
     tick 20s

@@ -60,6 +60,6 @@ heard() { requests "map(select(.status == 200 and (.path | contains(\"$1\"))).bo
     responds telegram '502 {}' '400 {"ok": false, "description": "Bad Request: message thread not found"}'
     tick 0s 20m
     says 'sell the firm' heard webhook
-    is 'This was meant,Delayed: this ,To carry on wi,rouse goal' accepted \
-        'last.text | split("\n")[-4:] | map(sub("(?<a>rouse goal).*"; .a)[:14]) | join(",")'
+    is 'This was meant,Delayed: this ,It is not in t,rouse why' accepted \
+        'last.text | split("\n")[-4:] | map(sub("(?<a>rouse why).*"; .a)[:14]) | join(",")'
 }

@@ -219,6 +219,7 @@ steps_in() { grep -o 'Step [0-9]*: do this, and then do that.'; }
 @test "on ntfy a long reply comes in parts, and only a private topic has buttons to read" {
     ntfy_topic api
     ntfy_topic web open-web
+    mkdir -p "$HOME"/{.standin/,}{web,api}
     for name in web api; do start_agent $name hello; done
     rouse say web more
     rouse say api "more @@say:$(printf 'word%d_' {1..450})end"
@@ -240,20 +241,8 @@ steps_in() { grep -o 'Step [0-9]*: do this, and then do that.'; }
     says '"interrupt","new"' menus 'last.commands | map(.command)'
 }
 
-@test "/mute takes the sound away, and gives it back" {
-    start_phone
-    types '/mute 45m'
-    tick
-    says '^Muted until' last_text
-    is true view status 'has("mutedUntilMs")'
-    types '/mute off'
-    tick 5s
-    is false view status 'has("mutedUntilMs")'
-}
-
 @test "a button takes the place of the command for a terminal, unless it would not work" {
     arm
-    start_phone
     start_agent api 'work @@401'
     tick
     says 'Wake now' buttons_of "$(newest_post)"

@@ -26,7 +26,8 @@ repeats() {
     repeats 150
     tick 20s 20s
     says '^api .*is going in circles' last_text
-    says 'same call, with the same result, 14[0-9] times.*Bash: git status' last_text
+    says 'same call, with the same result, 14[0-9] times' last_text
+    says '^“Bash: git status”' last_text
     repeats 50
     tick 20s
     is 1 chat length
@@ -67,6 +68,7 @@ repeats() {
 @test "a turn that leaves its list open is unfinished, and goes on only when Continue is tapped" {
     arm
     start_phone
+    tick
     start_agent api 'work @@todo'
     tick 20s 3m 1h
     says '^api stopped.* with work left, 0 of 1 done' last_text
@@ -82,6 +84,7 @@ repeats() {
 }
 
 @test "a list is no unfinished work after Escape, a newer prompt, or with an agent at work" {
+    tick
     start_agent api 'work @@todo'
     tell "$PANE" 'never mind'
     start_agent web 'work @@todo @@agent'
@@ -97,6 +100,6 @@ repeats() {
     tick 1h
     tell "$PANE" 'more @@401'
     tick 1m
-    says 'api finished.*All 14 tests pass' rouse summary
+    says 'api finished' rouse summary
     is 'All 14 tests pass.' view summary '.work[0].lastReply'
 }

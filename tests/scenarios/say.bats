@@ -60,7 +60,7 @@ fate() { queue ".instructions | map(select(.id == \"${1:-s1}\"))[0].status"; }
     rouse say api '!rm -rf x'
     rouse say api /exit
     rouse say api $'a\e[201~\r1\nb'
-    is $'The user says: !rm -rf x|The user says: /exit|a [201~ 1\nb' heard
+    is $'The user says: !rm -rf x|The user says: /exit|a 1\nb' heard
     run -1 rouse say api ' '
     run -1 rouse say api "$(printf '%4001s' x | tr ' ' x)"
     [[ $output == *'at most 4000'* ]]

@@ -95,8 +95,8 @@ tick_until() { wait_until eval "tick && $(printf '%q ' "$@")"; }
     { respond a true 200 && respond b true 30; } >>"${file%.jsonl}/subagents/flow/agent-1.jsonl"
     respond c false 4 >>"$file"
     tick
-    is "$SID 3234 2230" view usage '.sessions[] | "\(.sessionId) \(.tokens) \(.subagentTokens)"'
-    says 'api +claude .* 3.2 k +0 +234 +2.2 k' rouse usage
+    is "$SID 3346 2230" view usage '.sessions[] | "\(.sessionId) \(.tokens) \(.subagentTokens)"'
+    says 'api +claude .* 3.3 k +0 +246 +2.2 k' rouse usage
 }
 
 @test "the client is asked only while its account works, and ever more seldom if it fails" {
@@ -144,13 +144,13 @@ tick_until() { wait_until eval "tick && $(printf '%q ' "$@")"; }
 }
 
 @test "ten sessions are parked within three points of the reserve, and each goes on once" {
-    local number tenths=820 before
+    local number tenths=820 before rounds=0
     set_clock "$(now_ms)"
     for number in {0..9}; do start_agent "s$number" 'work @@hang'; done
     keep_ten
     used 82
     until [[ $(states) == '10 mute' ]]; do
-        ((tenths < 930)) || fail "$tenths tenths of a percent are used"
+        ((tenths < 930 && ++rounds < 40)) || fail "$tenths tenths of a percent are used by $(states)"
         before=$(fetches)
         advance 100s
         tenths=$((tenths + $(view status '[.sessions[] | select(.state == "working")] | length') * 7 / 10))

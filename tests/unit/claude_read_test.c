@@ -387,7 +387,8 @@ START_TEST(todos_wakeups_and_queued_input_are_counted)
 {
     ck_assert_int_eq(
         follow(result("{'newTodos':[{'status':'pending'},{'status':'completed'}]}")).todos.open, 1);
-    ck_assert_int_eq(follow(result("{'task':{'id':'1','subject':'Test'}}")).todos.open, 2);
+    follow(result("{'task':{'id':'1','subject':'Test'}}"));
+    ck_assert_int_eq(follow(result("{'task':{'id':'2','subject':'Ship'}}")).todos.open, 2);
     ck_assert_int_eq(
         follow(result("{'task':{'id':'1','subject':'Test','status':'pending'}}")).todos.open, 2);
     ck_assert_int_eq(
@@ -398,6 +399,7 @@ START_TEST(todos_wakeups_and_queued_input_are_counted)
         follow(result("{'taskId':'1','statusChange':{'from':'in_progress','to':'completed'}}"))
             .todos.open,
         1);
+    ck_assert_str_eq(follow(result("{}")).todos.next, "Ship");
     ck_assert_int_eq(follow(result("{'scheduledFor':1773151200000}")).wakeup_ms, TWO_PM_MS);
     ck_assert_int_eq(follow(result("{'scheduledFor':0}")).wakeup_ms, 0);
     follow(queue("enqueue", "one"));

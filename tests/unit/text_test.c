@@ -40,7 +40,7 @@ START_TEST(bad_bytes_and_controls_never_reach_a_terminal)
     ck_assert_str_eq(text_valid(ARENA, "\xed\xa0\x80"), "\ufffd\ufffd\ufffd");
     ck_assert_str_eq(text_valid(ARENA, "\xf4\x90\x80\x80"), "\ufffd\ufffd\ufffd\ufffd");
     ck_assert_str_eq(text_one_line(ARENA, text_format(ARENA, "a\n\x1b[m\xc2\x9b%lc.", 0x202e)),
-                     "a  [m  .");
+                     "a   .");
 }
 END_TEST
 

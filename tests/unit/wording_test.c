@@ -519,6 +519,32 @@ static void waits(void)
     }
 }
 
+static struct player *runs_away(enum repeated kind, enum runaway_stage stage)
+{
+    struct runaway runaway = {
+        .streak = {.times = 212, .since_ms = ctx.now - 11 * MINUTE_MS, .kind = kind},
+        .found_ms = ctx.now,
+        .stage = stage};
+    if (kind == REPEATED_CALLS)
+        runaway.streak.calls = STRINGS(&arena, "Bash: git status");
+    return meets(titled(), STEP_WAIT,
+                 (struct trouble){.type = wait_names[WAIT_RUNAWAY], .runaway = runaway});
+}
+
+static void work_that_goes_wrong(void)
+{
+    story("A runaway");
+    runs_away(REPEATED_CALLS, RUNAWAY_GOING);
+    tell_both_ways();
+    story("A runaway that rouse has interrupted");
+    runs_away(REPEATED_WORDS, RUNAWAY_INTERRUPTED);
+    tell();
+    story("A list that is left open");
+    finishes(titled(), 25, "That is the schema done.")->finish.unfinished = true;
+    cast->finish.undone.todos = (struct todos){.open = 4, .done = 3, .next = "Move the orders"};
+    tell_both_ways();
+}
+
 static void deaths(void)
 {
     story("Out of memory");
@@ -809,6 +835,7 @@ START_TEST(every_kind_of_message_reads_as_in_the_golden_file)
     errors();
     prompts();
     waits();
+    work_that_goes_wrong();
     deaths();
     holds();
     give_ups();
@@ -824,6 +851,22 @@ START_TEST(every_kind_of_message_reads_as_in_the_golden_file)
                       move_reason_names[reason]);
     ck_assert_msg(text_equal(written, file_read(&arena, GOLDEN, GOLDEN_BYTES_MAX, NULL, &err)),
                   "the wording has changed; see: diff " GOLDEN " " WRITTEN);
+}
+
+START_TEST(no_message_has_a_word_that_needs_the_glossary)
+{
+    static const char inner[] =
+        "tick* sweep* incident* board entry entries nudge* launch* guard* gap* gate* breaker park* "
+        "gauge reap* shed peer* lever* offer* flush* unseen fault* composer root* runtime* mute "
+        "personality attempt* instruction*";
+    struct strings lines = text_split(
+        &arena, file_read(&arena, GOLDEN, GOLDEN_BYTES_MAX, NULL, &(struct error){0}), '\n');
+    ck_assert_uint_gt(lines.count, 500);
+    LIST_EACH (line, lines) {
+        struct strings words = text_split(&arena, text_starts(*line, "====") ? "" : *line, ' ');
+        LIST_EACH (word, words)
+            ck_assert_msg(!name_matches(inner, *word), "%s", *line);
+    }
 }
 
 #define MARK "planted"
@@ -876,6 +919,15 @@ static bool plant(int source)
         player->session.state = SESSION_MUTE;
         player->session.transcript.turn = TURN_MUTE;
         player->session.transcript.refusal.error_type = MARK;
+        return true;
+    case 10:
+        runs_away(REPEATED_CALLS, RUNAWAY_GOING)
+            ->incident.troubles[STEP_WAIT]
+            .runaway.streak.calls = STRINGS(&arena, MARK);
+        return true;
+    case 11:
+        finishes(player, 42, "Done.")->finish.unfinished = true;
+        player->finish.undone.todos = (struct todos){.open = 1, .next = MARK};
         return true;
     default:
         return false;
@@ -1002,6 +1054,7 @@ START_TEST(a_question_is_one_that_the_reply_ends_on)
 Suite *test_suite(void)
 {
     return SUITE_OF("wording", every_kind_of_message_reads_as_in_the_golden_file,
+                    no_message_has_a_word_that_needs_the_glossary,
                     what_a_session_or_its_provider_wrote_needs_quote,
                     a_prompt_was_told_only_once_all_of_it_has_been_sent,
                     a_prompt_that_a_message_has_no_room_for_was_not_told,

@@ -50,8 +50,10 @@ void opencode_follow_step(struct reader *reader, struct opencode_step step)
 {
     static const char *const result_keys[] = {"error", "output", "content", NULL};
     struct repeats *repeats = &reader->transcript->repeats;
-    if (step.completed_ms <= repeats->last_ms)
+    if (step.completed_ms <= repeats->last_ms) {
+        repeats->words_mark = 0;
         return;
+    }
     LIST_EACH (call, step)
         repeats_call(repeats, reader->arena, call->tool, span_get(call->state, "input"),
                      step.output_ms);
