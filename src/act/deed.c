@@ -18,6 +18,17 @@ static void await_interruption(const struct context *ctx, struct arena *arena, c
            seen.turn != TURN_INTERRUPTED && deadline_left(deadline) > 0);
 }
 
+static bool interrupt(const struct context *ctx, struct arena *arena, const struct deed *deed,
+                      struct error *err)
+{
+    const struct session *session = &deed->subject->seen.session;
+    if (!runtime_of(session->runtime)
+             ->make_way(arena, &deed->probe->target, deed->probe->route, INPUT_INTERRUPT, err))
+        return false;
+    await_interruption(ctx, arena, session->id);
+    return true;
+}
+
 /* Whether Ctrl+C lets it close its turn tidily before the signals. */
 static bool gains_by_interrupt(const struct deed *deed, const struct runtime *runtime)
 {
@@ -48,13 +59,13 @@ bool deed_do(const struct context *ctx, struct arena *arena, const struct deed *
         return runtime->goals->steer(arena, target, probe->route, attempt->verb, err);
     case ACT_ANSWER:
         return runtime->answer(arena, target, &probe->asking, &instruction->answer, err);
-    case ACT_INTERRUPT:
     case ACT_STOP_TURN:
+        if (session_has_agents_to_stop(session))
+            return runtime->make_way(arena, target, probe->route, INPUT_STOP_AGENTS, err);
+        return interrupt(ctx, arena, deed, err);
+    case ACT_INTERRUPT:
     case ACT_PARK:
-        if (!runtime->make_way(arena, target, probe->route, INPUT_INTERRUPT, err))
-            return false;
-        await_interruption(ctx, arena, session->id);
-        return true;
+        return interrupt(ctx, arena, deed, err);
     case ACT_COMPACT:
         return runtime->make_way(arena, target, probe->route, INPUT_COMPACT, err);
     case ACT_CLOSE_MENU:

@@ -133,8 +133,13 @@ static void read_way_made(struct inquiry *it)
 
 static void read_stopped_turn(struct inquiry *it)
 {
+    const struct session *session = &it->seen->session;
+    /* The client tells the model that they were stopped, which begins a turn. */
+    bool agents_are_stopped =
+        session->activity.runaway.in_subagent && !session->transcript.subagents;
     it->effect.unreadable = is_unreadable(it->seen);
-    it->effect.arrived = !it->effect.unreadable && !has_turn_to_end(it->seen);
+    it->effect.arrived =
+        !it->effect.unreadable && (agents_are_stopped || !has_turn_to_end(it->seen));
 }
 
 static enum failure_kind why_not_started(const struct start *start)

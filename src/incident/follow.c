@@ -252,10 +252,12 @@ static enum ending dismissal(const struct following *it, const struct entry *ent
     bool declined = !entry && trouble_stands(&incident->troubles[STEP_ERROR]) &&
                     it->session->transcript.refusal.declined &&
                     !incident->troubles[STEP_ERROR].overruled;
-    bool interrupted = seen->live && seen->turn == TURN_INTERRUPTED && !seen->turn_is_fresh &&
-                       !seen->turn_is_inherited &&
-                       (has_been_prompted(it) ||
-                        (incident->step_kind == STEP_WAIT && !(entry && entry->unstick.ordered)));
+    bool is_cut = seen->live && seen->turn == TURN_INTERRUPTED && !seen->turn_is_fresh &&
+                  !seen->turn_is_inherited;
+    bool is_rouses_doing =
+        (entry && entry->unstick.ordered) || it->session->activity.runaway.stage != RUNAWAY_GOING;
+    bool interrupted =
+        is_cut && (has_been_prompted(it) || (incident->step_kind == STEP_WAIT && !is_rouses_doing));
     return declined || interrupted || (entry && entry->drop_reason == DROP_DECLINED)
                ? ENDING_DECLINED
                : ENDING_NONE;

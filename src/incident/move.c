@@ -204,13 +204,13 @@ static int64_t looping_until(const struct standing *it)
                : 0;
 }
 
-/* A subagent that works between the session's turns has no turn whose end would stop it. */
 static bool interrupt_would_help(const struct standing *it)
 {
     const struct session *session = it->session;
     const struct trouble *wait = &it->incident.troubles[STEP_WAIT];
-    bool has_turn = !wait->runaway.in_subagent || session->transcript.turn == TURN_WORKING;
-    return is_running_away(wait) && has_turn && !session->job &&
+    bool would_reach = !wait->runaway.in_subagent || session->transcript.turn == TURN_WORKING ||
+                       session_has_agents_to_stop(session);
+    return is_running_away(wait) && would_reach && !session->job &&
            !session->reach.live.interrupt.kind;
 }
 

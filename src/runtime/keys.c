@@ -181,13 +181,19 @@ const char *keys_digit_obstacle(struct arena *arena, const struct keyboard *keys
 
 bool keys_require(const struct keyboard *keys, enum key_use key, struct error *err)
 {
-    static const char *const purposes[KEY_COUNT] = {
-        [KEY_SUBMIT] = "send a prompt",  [KEY_STASH] = "put a draft aside",
-        [KEY_INTERRUPT] = "interrupt",   [KEY_SPACE] = "type a space",
-        [KEY_ERASE] = "erase",           [KEY_CANCEL] = "close a dialog",
-        [KEY_ACCEPT] = "confirm",        [KEY_SEND_TEXT] = "send a text",
-        [KEY_OPEN_FIELD] = "add a text", [KEY_DOWN] = "move down",
-        [KEY_LEFT] = "move left",        [KEY_RIGHT] = "move right"};
+    static const char *const purposes[KEY_COUNT] = {[KEY_SUBMIT] = "send a prompt",
+                                                    [KEY_STASH] = "put a draft aside",
+                                                    [KEY_INTERRUPT] = "interrupt",
+                                                    [KEY_SPACE] = "type a space",
+                                                    [KEY_ERASE] = "erase",
+                                                    [KEY_CANCEL] = "close a dialog",
+                                                    [KEY_ACCEPT] = "confirm",
+                                                    [KEY_SEND_TEXT] = "send a text",
+                                                    [KEY_STOP_AGENTS] = "stop its agents",
+                                                    [KEY_OPEN_FIELD] = "add a text",
+                                                    [KEY_DOWN] = "move down",
+                                                    [KEY_LEFT] = "move left",
+                                                    [KEY_RIGHT] = "move right"};
     if (keys->unknown)
         return fail(err, EX_REFUSED, UNREADABLE, keys->settings);
     return keys->strokes[key] ||

@@ -8,6 +8,7 @@ enum key_use {
     KEY_SUBMIT,    /* send the composer's text */
     KEY_STASH,     /* put a draft aside */
     KEY_INTERRUPT, /* end the open turn */
+    KEY_STOP_AGENTS,
     KEY_SPACE,
     KEY_ERASE,
     /* In a dialog. */

@@ -226,9 +226,10 @@ struct target {
 enum input {
     INPUT_PROMPT,
     INPUT_GOAL,
-    INPUT_INTERRUPT, /* ends the open turn; it has a route only if a prompt could follow it */
-    INPUT_COMPACT,   /* only for a client that `compacts` */
-    INPUT_MENU       /* closes a SCREEN_LIMIT_MENU, which may hide a draft; it needs no route */
+    INPUT_INTERRUPT,   /* ends the open turn; it has a route only if a prompt could follow it */
+    INPUT_STOP_AGENTS, /* by the route of an interrupt; only for a client that `stops_agents` */
+    INPUT_COMPACT,     /* only for a client that `compacts` */
+    INPUT_MENU         /* closes a SCREEN_LIMIT_MENU, which may hide a draft; it needs no route */
 };
 enum route { ROUTE_NONE, ROUTE_QUEUE, ROUTE_PASTE, ROUTE_SOCKET };
 
@@ -325,6 +326,7 @@ struct runtime {
     bool compacts;               /* a full context stays so until it is told to make room */
     /* Ctrl+C pauses a goal, and takes back a prompt whose turn has shown no output yet. */
     bool interrupt_loses_work;
+    bool stops_agents; /* those that work on in the background, between its turns */
 
     /*
      * Read. A `path` says where one session is kept. The runtime makes it, in find_changes,

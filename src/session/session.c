@@ -279,3 +279,9 @@ const char *session_resume_command(struct arena *arena, const struct session *se
         LIST_ADD(arena, &words, text_shell_word(arena, *argument));
     return strings_join(arena, words, " ");
 }
+
+bool session_has_agents_to_stop(const struct session *session)
+{
+    return runtime_of(session->runtime)->stops_agents && session->transcript.subagents > 0 &&
+           session->transcript.turn != TURN_WORKING;
+}

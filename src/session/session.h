@@ -189,3 +189,6 @@ struct resumption session_resumption(const struct session *session);
 
 /* The shell command with which the owner can resume it by hand. */
 const char *session_resume_command(struct arena *arena, const struct session *session);
+
+/* Between turns, it has agents at work in the background that its client can be told to stop. */
+bool session_has_agents_to_stop(const struct session *session);

@@ -9,6 +9,9 @@
 /* One that takes a step this long after its session was interrupted has outlived that. */
 #define LAST_STEP_MS (5 * SECOND_MS)
 
+/* The turn in which a model hears that its subagent was stopped is over within this long. */
+#define TAKING_NOTE_MS (5 * MINUTE_MS)
+
 /* Between two turns, if the client is about to begin the next by itself. */
 static bool is_going_on(const struct observation *seen)
 {
@@ -36,7 +39,9 @@ static struct runaway find_in_subagents(const struct context *ctx, struct arena 
 static bool rouse_has_interrupted(const struct context *ctx, const struct observation *seen,
                                   const struct runaway *known)
 {
-    return !is_going_on(seen) && seen->session.transcript.prompt_ms < known->found_ms &&
+    bool may_be_taking_note = known->in_subagent && ctx->now - known->found_ms < TAKING_NOTE_MS;
+    return (!is_going_on(seen) || may_be_taking_note) &&
+           seen->session.transcript.prompt_ms < known->found_ms &&
            db_int(ctx->db, SQL("SELECT 1 FROM attempts WHERE session_id = ? AND started_ms >= ? AND"
                                " act = 'stop-turn' AND NOT ordered AND outcome != 'failed'",
                                seen->session.id, known->found_ms));
@@ -50,7 +55,7 @@ struct runaway runaway_find(const struct context *ctx, struct arena *arena,
     struct runaway found = {0};
     if (repeats_run_away(own) && is_going_on(seen))
         found.streak = own->streak;
-    else if (awaited_work(seen) || known.in_subagent)
+    else if (awaited_work(seen) || (known.in_subagent && seen->turn == TURN_INTERRUPTED))
         found = find_in_subagents(ctx, arena, seen);
     if (found.streak.times) {
         found.found_ms = found.streak.since_ms == known.streak.since_ms ? known.found_ms : ctx->now;

@@ -20,11 +20,12 @@ static const unsigned char style[] = {
     0};
 static const unsigned char script[] = {
 #include "src/web/assets/format.js.inc"
-#include "src/web/assets/live.js.inc"
 #include "src/web/assets/patch.js.inc"
 #include "src/web/assets/sections.js.inc"
 #include "src/web/assets/timeline.js.inc"
 #include "src/web/assets/usage.js.inc"
+/* Last, as it starts the page, which needs all the others. */
+#include "src/web/assets/live.js.inc"
     0};
 
 static const char *reason_of(enum http_status status)

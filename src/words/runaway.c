@@ -4,6 +4,8 @@
 
 const char *runaway_words(const struct runaway *runaway, bool is_over, enum number number)
 {
+    if (runaway->stage == RUNAWAY_INTERRUPTED && runaway->in_subagent)
+        return "had a subagent go in circles, so rouse interrupted it";
     if (runaway->stage == RUNAWAY_INTERRUPTED)
         return by_number(number, "went in circles, so rouse interrupted it",
                          "went in circles, so rouse interrupted them");

@@ -10,7 +10,7 @@ parks_and_goes_on() {
     is '5-hour 12, weekly 40' windows
     answers near
     ask 'use it up'
-    answers slow:900 ok
+    answers slownear ok
     say "$2"
     tick_until is 'limit queued' newest '"\(.cause) \(.status)"'
     is 1 inbox 'map(select(.text | contains("was interrupted to keep your reserve"))) | length'
@@ -33,8 +33,8 @@ parks_and_goes_on() {
 
 @test "a goal under the daemon is parked, and resumed after the reset" {
     parks_and_goes_on daemon '/goal count the stars'
-    resumed_by goal
-    refute is paused goal
+    tick_until is resumed newest .status
+    wait_until turns_pass $(($(turns) + 3))
 }
 
 @test "its tokens are counted with a subagent's" {

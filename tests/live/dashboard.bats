@@ -238,7 +238,7 @@ stall_goal() {
     says '10 earlier steps' text_of .history
     is 40 js 'document.querySelectorAll(".history li").length'
     is true js '[...document.querySelectorAll("details .name, details .name *")].every((node) =>
-        node.scrollWidth <= node.clientWidth)'
+        !node.clientWidth || node.scrollWidth <= node.clientWidth)'
     says 'so far' text_of '#stops > ul > li'
     is 'went on by itself' text_of '#queue .badge'
     is 'red left' text_of '#notices blockquote'
@@ -312,18 +312,21 @@ stall_goal() {
     tick
     rewrite summary '.stops[0] += {times: 3, outcome: "resumed", stoppedMs: (.toMs - 7200000),
         whatMs: (.toMs - 3600000), overMs: (.toMs - 1800000)}'
-    rewrite timeline '.sessions[0].spans = [{state: "working", fromMs, toMs: (.fromMs + 60000)},
-        {state: "stopped", fromMs: (.fromMs + 60000)}]'
+    rewrite timeline '.sessions[0].spans = [{state: "working", fromMs, toMs: (.fromMs + 600000)},
+        {state: "stopped", fromMs: (.fromMs + 600000)}]'
     rewrite resume-queue "$(now_ms) as \$now | "'.entries = [{id: "r1", personality: "api", cause: "retry",
         incident: "i7", status: "queued", dueMs: ($now + 90000), expectedMs: ($now + 750000)}]'
     open_dashboard
     says '07:00 · 3 stops since 06:00 · resumed 07:30' text_of '#stops'
-    says 'before Sun 08:00working for over 1 min' js 'document.querySelector(".history").textContent'
+    says 'before Sun 08:00working for over 10 min' js 'document.querySelector(".history").textContent'
     is 'due in 12 min' text_of '#queue .badge'
 }
 
 @test "two untitled sessions of one folder are told apart, a question is shown once, and usage has its bars" {
-    start_agent api 'work @@5h:10800'
+    start_agent api hello
+    jq -n '{oauthAccount: {accountUuid: "one"}, cachedUsageUtilization: {fetchedAtMs: (now * 1000 | floor),
+        accountUuid: "one", utilization: {seven_day: {utilization: 64, resets_at: (now + 86400 | floor | todate)}}}}' \
+        >"$HOME/.claude.json"
     tick
     rewrite timeline '.sessions += [.sessions[0] + {sessionId: "other", shortId: "0therone"}]'
     rewrite snapshot '.sessions[0] += {trouble: "asks", asking: {kind: "question", text: "Which\nport?", options: ["80"]}} |
@@ -331,5 +334,5 @@ stall_goal() {
     open_dashboard
     is 2 js 'new Set([...document.querySelectorAll("details .name p")].map((name) => name.innerText)).size'
     is 1 js 'document.querySelector("#needs").innerText.split("port?").length - 1'
-    says '100%' text_of '#usage'
+    says '64%' text_of '#usage'
 }

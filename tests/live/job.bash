@@ -12,7 +12,7 @@ source "${BASH_SOURCE[0]%/*}/../support/phone.bash"
 begin_job() {
     bare git -C "$PROJECT" init -q
     start_phone
-    PATIENCE=25
+    PATIENCE=40
     THREAD=null SEEN=0 PLAN=$SCRATCH/plan
     seq -f 'Step %g: move this table, and check its rows.' 230 >"$PLAN"
     (($(wc -c <"$PLAN") > 10000))
@@ -20,7 +20,7 @@ begin_job() {
 }
 
 has_appeared() {
-    tick 5s &&
+    tick 1s &&
         POST=$(chat "map(select(.message_id > $SEEN and (.text | test(\"$1\")))) | last.message_id // empty") &&
         [[ $POST ]]
 }

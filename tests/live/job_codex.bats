@@ -11,6 +11,8 @@ gives() {
 
 runs() { jq -n --arg cmd "$1" '{type: "function_call", name: "exec_command", arguments: ({$cmd} | tojson)}'; }
 
+asked() { jq -src "map(select(.mode != \"side\")) | $1" "$MOCK/api/requests.jsonl"; }
+
 window() { tmux -S "$STATE/tmux" "$@"; }
 
 whole_job() {
@@ -22,7 +24,7 @@ whole_job() {
     types '/new api logout'
     appears ': started'
     started=$POST
-    wait_until says '"logout \[rouse:' requests 'first.body.input | tojson'
+    wait_until says '"logout \[rouse:' asked 'first.body.input | tojson'
     appears finished
 
     # Codex has no flag or setting for its plan mode.
@@ -32,7 +34,7 @@ whole_job() {
     answers item ok
     replies "$started" 'plan it'
     plan_is_read_and_approved
-    wait_until says 'Implement the plan' requests 'last.body.input | tojson'
+    wait_until says 'Implement the plan' asked 'last.body.input | tojson'
 
     runs 'echo all moved >report.txt' >"$MOCK/api/item.json"
     answers item tool:600 item

@@ -6,7 +6,7 @@ SECS, an hour by default, is the time to the stated reset, or how long slow and 
 
   ok  near  full       "mock reply", with the primary window at 12, 95 or 100%
   empty  think         a response with no output; one with only reasoning
-  slow                 silence, then ok
+  slow  slownear       silence, then ok or near
   tool                 a command that sleeps
   background           the same, left running when the turn goes on
   mcp                  a call to the tool of hung_mcp.py, as the server "db"
@@ -122,7 +122,7 @@ class Responses(MockHandler):
 
     def stream(self, folder, mode, seconds, reset):
         response = {"id": "resp_" + uuid.uuid4().hex}
-        used = {"full": 100, "near": 95}.get(mode, 12)
+        used = {"full": 100, "near": 95, "slownear": 95}.get(mode, 12)
         self.send_head(200, "text/event-stream", windows(used, reset))
         self.send_event("response.created", response=response)
         if mode == "broken":
@@ -130,7 +130,7 @@ class Responses(MockHandler):
         if mode in FAILURES:
             error = {"code": FAILURES[mode], "message": FAILURES[mode]}
             return self.send_event("response.failed", response={**response, "error": error})
-        if mode == "slow":
+        if mode.startswith("slow"):
             time.sleep(seconds)
         if mode != "empty":
             self.send_event("response.output_item.done", item=output_item(folder, mode, seconds))

@@ -29,6 +29,8 @@ goes_in_circles() {
 
 @test "a turn that leaves its tasks open is unfinished, until it is told to go on" {
     calls '["Move the tables", "Drop the old ones"] | map({name: "TaskCreate", input: {subject: ., description: .}})'
+    CLAUDE_ENV+=(CLAUDE_CODE_ENABLE_TODO_TOOLS=1)
+    tick
     start_claude "work @@call:$TAG-calls"
     tick_until says 'with work left, 0 of 2 done. Next: “Move the tables”' needed
     rouse say api 'Go on.'

@@ -48,7 +48,11 @@ repeats() {
     start_agent api 'work @@hang'
     repeats 150
     wait_until eval 'tick 20s && says "so rouse interrupted it" needed .[0].text'
+    touch -d '1 minute ago' "$HOME"/.claude/projects/*/"$SID.jsonl"
+    jq -c '.statusUpdatedAt -= 600000' "$HOME/.claude/sessions/$PID.json" >"$SCRATCH/record"
+    cat "$SCRATCH/record" >"$HOME/.claude/sessions/$PID.json"
     tick 10m 1h
+    is 1 needed length
     is 1 told 'circles'
     is 0 wakes api
     tell "$PANE" 'try another way'

@@ -145,6 +145,7 @@ const struct runtime claude_runtime = {
     .format = &claude_format,
     .unguarded_modes = "bypassPermissions",
     .compacts = true,
+    .stops_agents = true,
     .find_changes = find_changes,
     .find_transcript = claude_find_transcript,
     .has_changed = jsonl_has_changed,

@@ -29,6 +29,7 @@ static const struct key_rule rules[] = {
     {KEY_SUBMIT, COMPOSER, .actions = "chat:submit chat:queueSubmit"},
     {KEY_STASH, COMPOSER, .actions = "chat:stash"},
     {KEY_INTERRUPT, COMPOSER, .actions = "chat:cancel"},
+    {KEY_STOP_AGENTS, COMPOSER, .actions = "chat:killAgents"},
     {KEY_CANCEL, DIALOG, .actions = "select:cancel"},
     {KEY_ACCEPT, DIALOG, .strokes = "Enter"},
     {KEY_SEND_TEXT, DIALOG, .strokes = "Enter"},

@@ -496,6 +496,16 @@ static bool interrupt(struct arena *arena, const struct target *target, struct e
             keys_press(arena, live, &keys, KEY_INTERRUPT, err));
 }
 
+/* The client wants the key a second time, to be sure. */
+static bool stop_agents(struct arena *arena, const struct target *target, struct error *err)
+{
+    struct claude_screen screen;
+    return reach_composer(arena, target, &screen, err) &&
+           press(arena, target, KEY_STOP_AGENTS, err) &&
+           reach_composer(arena, target, &screen, err) &&
+           press(arena, target, KEY_STOP_AGENTS, err);
+}
+
 static bool compact(struct arena *arena, const struct target *target, struct error *err)
 {
     return claude_holds_line(arena, target, COMPACT)
@@ -533,5 +543,7 @@ bool claude_make_way(struct arena *arena, const struct target *target, enum rout
     (void)route;
     if (input == INPUT_MENU)
         return close_menu(arena, target, err);
+    if (input == INPUT_STOP_AGENTS)
+        return stop_agents(arena, target, err);
     return input == INPUT_COMPACT ? compact(arena, target, err) : interrupt(arena, target, err);
 }

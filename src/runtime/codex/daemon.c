@@ -157,7 +157,7 @@ static bool call(struct arena *arena, const struct live *live, const char *metho
     return request(arena, live, method, &params, result, err);
 }
 
-bool codex_daemon_interrupt(struct arena *arena, const struct live *live, struct error *err)
+static bool interrupt_latest_turn(struct arena *arena, const struct live *live, struct error *err)
 {
     struct json result;
     struct json_writer params = about(live);
@@ -170,6 +170,17 @@ bool codex_daemon_interrupt(struct arena *arena, const struct live *live, struct
     params = about(live);
     json_put_text(&params, "turnId", client_text(arena, json_get(turn, "id"), NAME_BYTES_MAX));
     return request(arena, live, "turn/interrupt", &params, &result, err);
+}
+
+/* A goal's next turn can begin between the two requests. */
+bool codex_daemon_interrupt(struct arena *arena, const struct live *live, struct error *err)
+{
+    int64_t deadline = deadline_in(SECOND_MS);
+    bool is_done;
+    do
+        is_done = interrupt_latest_turn(arena, live, err);
+    while (!is_done && deadline_left(deadline) > 0);
+    return is_done;
 }
 
 bool codex_daemon_prompt(struct arena *arena, const struct live *live, const char *line,

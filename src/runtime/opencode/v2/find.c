@@ -120,13 +120,27 @@ static struct holding find_runner(const struct survey *survey, const struct row 
     return holding;
 }
 
-/* The windows of a folder share their tabs, so only a later one can have been opened to go on. */
+static bool has_run_another(const struct survey *survey, const struct opencode2_window *window,
+                            const char *id)
+{
+    LIST_EACH (live, survey->search->query.last) {
+        struct memo memo = memo_of(live);
+        if (memo.window == window->process.pid && memo.busy_ms && !text_equal(live->session_id, id))
+            return true;
+    }
+    return false;
+}
+
+/* The windows of a folder share their tabs, so only a later one, with no work of its own, can have
+ * been opened to go on. */
 static const struct opencode2_server *find_heir(const struct survey *survey, const struct row *row)
 {
     int64_t left_ms = opencode2_last_turn_ms(survey->db, row->id);
     LIST_EACH (server, survey->servers) {
         const struct opencode2_window *window = window_of(survey, server, row->id);
-        if (window && process_started_ms(window->process) > left_ms)
+        bool is_later = window && process_started_ms(window->process) > left_ms;
+        if (is_later &&
+            (text_equal(window->opened, row->id) || !has_run_another(survey, window, row->id)))
             return server;
     }
     return NULL;
