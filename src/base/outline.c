@@ -1,15 +1,19 @@
 #include "base/outline.h"
 
 #include <ctype.h>
+#include <limits.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 enum { COUNT_DIGITS_MAX = 15 };
 
 struct cursor {
     const char *at, *end;
     int tokens;
+    int depth; /* of the containers around the one that it is in */
 
     /* For the check alone. */
-    int depth;
     char *closers;
     const char *problem;
 };
@@ -32,6 +36,8 @@ static inline void skip_space(struct cursor *c)
 
 static inline bool take(struct cursor *c, char wanted)
 {
+    if (c->at < c->end && *c->at == wanted)
+        return c->at++;
     skip_space(c);
     bool found = c->at < c->end && *c->at == wanted;
     c->at += found;
@@ -40,11 +46,28 @@ static inline bool take(struct cursor *c, char wanted)
 
 /* Passing over values, as fast as can be */
 
-/* From an opening quote to just past the closing one, or NULL. */
-static inline const char *string_end(const char *at, const char *end)
+/* Most strings are short, and for those a call costs more than the search. */
+__attribute__((always_inline)) static inline const char *next_quote(const char *at, const char *end)
 {
-    while ((at = memchr(at + 1, '"', (size_t)(end - at - 1)))) {
+#ifdef __SSE2__
+    enum { STEP = sizeof(__m128i), STEPS = 3 };
+    for (int step = 0; step < STEPS && end - at >= STEP; step++, at += STEP) {
+        __m128i bytes = _mm_loadu_si128((const __m128i *)at);
+        int quotes = _mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('"')));
+        if (quotes)
+            return at + __builtin_ctz((unsigned)quotes);
+    }
+#endif
+    return memchr(at, '"', (size_t)(end - at));
+}
+
+/* From an opening quote to just past the closing one, or NULL. */
+__attribute__((always_inline)) static inline const char *string_end(const char *at, const char *end)
+{
+    for (at = next_quote(at + 1, end); at; at = memchr(at + 1, '"', (size_t)(end - at - 1))) {
         const char *before = at - 1;
+        if (*before != '\\')
+            return at + 1;
         while (*before == '\\')
             before--;
         if ((at - before) % 2 == 1)
@@ -53,45 +76,67 @@ static inline const char *string_end(const char *at, const char *end)
     return NULL;
 }
 
-static const char *container_end(struct cursor *c)
+/* `end` is NULL if the value is broken. */
+struct passed {
+    const char *end;
+    int tokens;
+};
+
+static struct passed pass_container(const char *at, const char *end, int depth)
 {
-    int depth = 1; /* the object that is being outlined */
-    for (const char *at = c->at; at && at < c->end;) {
+    int tokens = 0, open = 0, open_max = JSON_DEPTH_MAX - 1 - depth;
+    while (at < end) {
         char byte = *at;
         if (byte == '"') {
-            at = string_end(at, c->end);
+            if (!(at = string_end(at, end)))
+                break;
+            /* What nearly always follows. */
+            bool is_joined = at < end && (*at == ':' || *at == ',');
+            tokens += is_joined;
+            at += is_joined;
             continue;
         }
         at++;
         if (byte == ',' || byte == ':') {
-            c->tokens++;
+            tokens++;
         } else if (byte == '{' || byte == '[') {
-            c->tokens++;
-            if (++depth > JSON_DEPTH_MAX)
-                return NULL;
-        } else if ((byte == '}' || byte == ']') && --depth == 1) {
-            return at;
+            tokens++;
+            if (++open > open_max)
+                break;
+        } else if ((byte == '}' || byte == ']') && --open == 0) {
+            return (struct passed){at, tokens};
         }
     }
-    return NULL;
+    return (struct passed){0};
 }
 
 static const char *word_end(const char *at, const char *end)
 {
-    while (at < end && *at != ',' && *at != '}' && *at != ']' && *at != '"' && !is_space(*at))
+    static const bool ends_word[UCHAR_MAX + 1] = {
+        [','] = true, ['}'] = true,  [']'] = true,  ['"'] = true,
+        [' '] = true, ['\t'] = true, ['\r'] = true, ['\n'] = true};
+    while (at < end && !ends_word[(unsigned char)*at])
         at++;
     return at;
 }
 
-static inline bool take_value(struct cursor *c, struct json_span *value)
+__attribute__((always_inline)) static inline bool take_value(struct cursor *c,
+                                                             struct json_span *value)
 {
     skip_space(c);
     if (c->at == c->end)
         return false;
     const char *start = c->at;
-    const char *end = *start == '"'                    ? string_end(start, c->end)
-                      : *start == '{' || *start == '[' ? container_end(c)
-                                                       : word_end(start, c->end);
+    const char *end;
+    if (*start == '"') {
+        end = string_end(start, c->end);
+    } else if (*start == '{' || *start == '[') {
+        struct passed passed = pass_container(start, c->end, c->depth);
+        end = passed.end;
+        c->tokens += passed.tokens;
+    } else {
+        end = word_end(start, c->end);
+    }
     if (!end || end == start)
         return false;
     *value = (struct json_span){start, (size_t)(end - start)};
@@ -100,7 +145,7 @@ static inline bool take_value(struct cursor *c, struct json_span *value)
 }
 
 /* With its colon. Half of all tokens are keys, so they do not go the long way of a value. */
-static inline bool take_key(struct cursor *c, struct json_span *key)
+__attribute__((always_inline)) static inline bool take_key(struct cursor *c, struct json_span *key)
 {
     const char *end = take(c, '"') ? string_end(c->at - 1, c->end) : NULL;
     if (!end)
@@ -111,37 +156,83 @@ static inline bool take_key(struct cursor *c, struct json_span *key)
     return take(c, ':');
 }
 
-static bool take_object(struct cursor *c, struct outline *outline)
+static inline void outline_clear(struct outline *outline, struct json_span whole)
 {
-    size_t count = 0;
+    outline->whole = whole;
     outline->count = 0;
-    outline->whole.start = c->at;
-    if (!take(c, '{'))
+    outline->inner = NULL;
+    memset(outline->reach, 0, sizeof outline->reach);
+}
+
+static inline void outline_add(struct outline *outline, struct json_span key,
+                               struct json_span value)
+{
+    if (outline->count == OUTLINE_MEMBERS_MAX)
+        return;
+    outline->members[outline->count].key = key;
+    outline->members[outline->count++].value = value;
+    outline->reach[outline_slot(key.start + 1, key.length - 2)] = (uint8_t)outline->count;
+}
+
+/* It works on a copy of the cursor, which can stay in registers. */
+static bool take_object(struct cursor *cursor, struct outline *outline, const char *inner_key,
+                        struct outline *inner)
+{
+    struct cursor c = *cursor;
+    size_t inner_length = inner_key ? strlen(inner_key) + 2 : 0;
+    outline_clear(outline, (struct json_span){c.at, 0});
+    if (!take(&c, '{'))
         return false;
-    for (bool first = true; !take(c, '}'); first = false) {
+    for (bool more = !take(&c, '}'); more;) {
         struct json_span key, value;
-        if ((!first && !take(c, ',')) || !take_key(c, &key) || !take_value(c, &value))
+        if (!take_key(&c, &key))
             return false;
-        if (count < OUTLINE_MEMBERS_MAX) {
-            outline->members[count].key = key;
-            outline->members[count++].value = value;
+        if (key.length == inner_length && c.at < c.end && *c.at == '{' && span_is(key, inner_key)) {
+            *cursor = c;
+            cursor->depth++;
+            if (!take_object(cursor, inner, NULL, NULL))
+                return false;
+            c = (struct cursor){cursor->at, c.end, cursor->tokens + 1, .depth = c.depth};
+            outline->inner = inner;
+            value = inner->whole;
+        } else if (!take_value(&c, &value)) {
+            return false;
         }
+        outline_add(outline, key, value);
+        more = take(&c, ',');
+        if (!more && !take(&c, '}'))
+            return false;
     }
-    outline->count = count;
-    outline->whole.length = (size_t)(c->at - outline->whole.start);
+    outline->whole.length = (size_t)(c.at - outline->whole.start);
+    *cursor = c;
     return true;
+}
+
+bool outline_take_with(struct outline *outline, struct json_span object, const char *key,
+                       struct outline *inner)
+{
+    struct cursor c = cursor_at(object);
+    bool whole = object.length <= JSON_BYTES_MAX && take_object(&c, outline, key, inner);
+    skip_space(&c);
+    if (whole && c.at == c.end)
+        return true;
+    outline_clear(outline, (struct json_span){"", 0});
+    return false;
 }
 
 bool outline_take(struct outline *outline, struct json_span object)
 {
-    struct cursor c = cursor_at(object);
-    bool whole = object.length <= JSON_BYTES_MAX && take_object(&c, outline);
-    skip_space(&c);
-    if (whole && c.at == c.end)
-        return true;
-    outline->count = 0;
-    outline->whole = (struct json_span){"", 0};
-    return false;
+    return outline_take_with(outline, object, NULL, NULL);
+}
+
+const struct outline *outline_within(const struct outline *outline, const char *key,
+                                     struct outline *spare)
+{
+    struct json_span object = outline_get(outline, key);
+    if (outline->inner && outline->inner->whole.start == object.start)
+        return outline->inner;
+    outline_take(spare, object);
+    return spare;
 }
 
 void outline_take_start(struct outline *outline, struct json_span object, size_t bytes)
@@ -149,15 +240,12 @@ void outline_take_start(struct outline *outline, struct json_span object, size_t
     struct cursor c =
         cursor_at((struct json_span){object.start, object.length < bytes ? object.length : bytes});
     struct json_span key, value;
-    outline->whole = object;
-    outline->count = 0;
-    for (bool more = take(&c, '{');
-         more && outline->count < OUTLINE_MEMBERS_MAX && take_key(&c, &key);) {
+    outline_clear(outline, object);
+    for (bool more = take(&c, '{'); more && take_key(&c, &key);) {
         skip_space(&c);
         value = (struct json_span){c.at, (size_t)(c.end - c.at)};
         more = span_type(value) < JSON_ARRAY && take_value(&c, &value) && take(&c, ',');
-        outline->members[outline->count].key = key;
-        outline->members[outline->count++].value = value;
+        outline_add(outline, key, value);
     }
 }
 
@@ -189,7 +277,7 @@ bool span_next_object(struct json_span *rest, struct outline *element)
     while (take(&c, '[') || take(&c, ',')) {
         skip_space(&c);
         if (c.at < c.end && *c.at == '{') {
-            bool found = take_object(&c, element);
+            bool found = take_object(&c, element, NULL, NULL);
             *rest = (struct json_span){c.at, found ? (size_t)(c.end - c.at) : 0};
             return found;
         }
@@ -230,13 +318,6 @@ bool span_given(struct json_span span)
     return span_type(span) != JSON_ABSENT && span_type(span) != JSON_NULL;
 }
 
-bool span_starts(struct json_span span, const char *prefix)
-{
-    size_t length = strlen(prefix);
-    return span.length >= length + 2 && *span.start == '"' &&
-           memcmp(span.start + 1, prefix, length) == 0;
-}
-
 bool span_holds(struct json_span span, const char *text)
 {
     return span_type(span) == JSON_STRING && memmem(span.start, span.length, text, strlen(text));
@@ -244,12 +325,15 @@ bool span_holds(struct json_span span, const char *text)
 
 int64_t span_count(struct json_span span, int64_t fallback)
 {
-    char digits[COUNT_DIGITS_MAX + 1] = "";
     int64_t count = 0;
-    bool fits = span.length < sizeof digits;
-    return fits && text_to_int(memcpy(digits, span.start, span.length), &count) && count >= 0
-               ? count
-               : fallback;
+    if (span.length == 0 || span.length > COUNT_DIGITS_MAX)
+        return fallback;
+    for (size_t i = 0; i < span.length; i++) {
+        if (span.start[i] < '0' || span.start[i] > '9')
+            return fallback;
+        count = count * 10 + span.start[i] - '0';
+    }
+    return count;
 }
 
 struct json span_parse(struct arena *arena, struct json_span span)

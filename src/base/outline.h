@@ -10,12 +10,15 @@
 #include <string.h>
 
 /* Members past this many are passed over. */
-enum { OUTLINE_MEMBERS_MAX = 96 };
+enum { OUTLINE_MEMBERS_MAX = 96, OUTLINE_SLOTS = 128 };
 
 /* A span is one value's own bytes, as json_span gives them. An empty one is the absent value. */
 struct outline {
     struct json_span whole;
     size_t count;
+    const struct outline *inner; /* see outline_take_with */
+    /* For each outline_slot, how many members there are up to the last whose key has it. */
+    uint8_t reach[OUTLINE_SLOTS];
     struct {
         struct json_span key, value;
     } members[OUTLINE_MEMBERS_MAX];
@@ -23,6 +26,14 @@ struct outline {
 
 /* False, and no members, unless the span is exactly one object. */
 bool outline_take(struct outline *outline, struct json_span object);
+
+/* The same, and in that one pass the object under `key`, for outline_within. `key` may be NULL. */
+bool outline_take_with(struct outline *outline, struct json_span object, const char *key,
+                       struct outline *inner);
+
+/* The object under that key. Unless it has been outlined already, that is done in `spare`. */
+const struct outline *outline_within(const struct outline *outline, const char *key,
+                                     struct outline *spare);
 
 /*
  * The members in the first `bytes` of an object, as far as the first object or array among them.
@@ -38,10 +49,15 @@ static inline bool span_is(struct json_span span, const char *text)
            memcmp(span.start + 1, text, length) == 0;
 }
 
-/* The last one, if the key is repeated. */
+static inline size_t outline_slot(const char *key, size_t length)
+{
+    return (length * 7 + (unsigned char)*key) % OUTLINE_SLOTS;
+}
+
+/* The last one, if the key is repeated. The key is not empty. */
 static inline struct json_span outline_get(const struct outline *outline, const char *key)
 {
-    for (size_t i = outline->count; i-- > 0;) {
+    for (size_t i = outline->reach[outline_slot(key, strlen(key))]; i-- > 0;) {
         if (span_is(outline->members[i].key, key))
             return outline->members[i].value;
     }
@@ -67,7 +83,13 @@ bool span_true(struct json_span span);
 bool span_given(struct json_span span);
 
 /* Whether it is a string that begins so, or that holds this, with escapes as they are written. */
-bool span_starts(struct json_span span, const char *prefix);
+static inline bool span_starts(struct json_span span, const char *prefix)
+{
+    size_t length = strlen(prefix);
+    return span.length >= length + 2 && *span.start == '"' &&
+           memcmp(span.start + 1, prefix, length) == 0;
+}
+
 bool span_holds(struct json_span span, const char *text);
 
 /* A whole number that is not negative, or the fallback. */

@@ -347,7 +347,13 @@ char *random_hex(struct arena *arena, size_t digits)
 bool name_matches(const char *patterns, const char *name)
 {
     char pattern[64];
-    for (int length; sscanf(patterns, "%63s%n", pattern, &length) == 1; patterns += length) {
+    for (size_t length; *(patterns += strspn(patterns, " ")); patterns += length) {
+        length = strcspn(patterns, " ");
+        /* fnmatch is slow, and the first letter settles most. */
+        bool may_match = *patterns == *name || strchr("*?[\\", *patterns);
+        if (!may_match || length >= sizeof pattern)
+            continue;
+        *(char *)mempcpy(pattern, patterns, length) = '\0';
         if (fnmatch(pattern, name, 0) == 0)
             return true;
     }

@@ -26,6 +26,7 @@ struct lines {
     int64_t offset;       /* where the next line starts */
     int failure;          /* the errno of a read that failed, which ends the lines */
     int64_t cpu_limit_ms; /* past this, by the processor's clock, that is ETIME */
+    int64_t deadline;     /* it cannot be before this, which is quicker to check */
 
     char *buffer;
     size_t capacity, start, end;
@@ -43,6 +44,7 @@ enum { READ_BYTES = 64 * 1024, LINE_BYTES_MAX = JSON_BYTES_MAX + 8, SEAM_BYTES =
 static void lines_allow(struct lines *lines, int64_t cpu_ms)
 {
     lines->cpu_limit_ms = clock_ms(CLOCK_PROCESS_CPUTIME_ID) + cpu_ms;
+    lines->deadline = deadline_in(cpu_ms);
     lines->failure = 0;
 }
 
@@ -65,7 +67,8 @@ static bool fill(struct lines *lines, int64_t from)
 {
     if (from >= lines->size)
         return false;
-    if (clock_ms(CLOCK_PROCESS_CPUTIME_ID) > lines->cpu_limit_ms) {
+    if (deadline_left(lines->deadline) <= 0 &&
+        clock_ms(CLOCK_PROCESS_CPUTIME_ID) > lines->cpu_limit_ms) {
         lines->failure = ETIME;
         return false;
     }
@@ -174,6 +177,7 @@ enum {
 };
 
 struct pass {
+    struct outline inner; /* of the line that was read last */
     struct lines lines;
     const struct format *format; /* NULL until a line shows which */
     bool any_line;
@@ -222,7 +226,8 @@ static bool next_line(struct pass *pass, struct outline *line)
     for (enum line_kind kind; (kind = lines_next(&pass->lines, &text)) != LINE_NONE;) {
         if (kind == LINE_WHOLE && pass->transcript.session_id && pass->format->ignores(text))
             continue;
-        bool usable = outline_take(line, text);
+        bool usable = outline_take_with(line, text, pass->format ? pass->format->inner_key : NULL,
+                                        &pass->inner);
         if (kind == LINE_UNENDED && !usable && (text.length == 0 || *text.start == '{'))
             return false;
         if (kind == LINE_UNENDED)

@@ -91,9 +91,39 @@ const char *reader_token(struct reader *reader, struct json_span text)
     return found ? text_slice(reader->arena, found, TOKEN_DIGITS) : NULL;
 }
 
+/* Of the end of a stamp, such as `03.079Z"`; -1 if it has any other form. */
+static int64_t ms_into_minute(const char *rest)
+{
+    static const char form[] = "59.999Z";
+    int64_t ms = 0;
+    for (size_t i = 0; i < strlen(form); i++) {
+        bool wants_digit = form[i] == '5' || form[i] == '9';
+        if (wants_digit ? rest[i] < '0' || rest[i] > form[i] : rest[i] != form[i])
+            return -1;
+        ms = wants_digit ? ms * 10 + rest[i] - '0' : ms;
+    }
+    return ms;
+}
+
+/* Parsing a stamp is slow, and most are of the same minute as the last. */
+static int64_t instant_of(struct reader *reader, struct json_span stamp)
+{
+    size_t lead = sizeof reader->minute - 1;
+    int64_t into_ms =
+        stamp.length == lead + strlen("03.079Z\"") ? ms_into_minute(stamp.start + lead) : -1;
+    if (into_ms >= 0 && memcmp(stamp.start, reader->minute, lead) == 0)
+        return reader->minute_ms + into_ms;
+    int64_t at_ms = span_instant(stamp);
+    if (into_ms >= 0 && at_ms) {
+        memcpy(reader->minute, stamp.start, lead);
+        reader->minute_ms = at_ms - into_ms;
+    }
+    return at_ms;
+}
+
 int64_t reader_stamp(struct reader *reader, const struct outline *line)
 {
-    int64_t at_ms = span_instant(outline_get(line, "timestamp"));
+    int64_t at_ms = instant_of(reader, outline_get(line, "timestamp"));
     if (at_ms)
         reader->transcript->line_ms = at_ms;
     return reader->transcript->line_ms;

@@ -15,10 +15,13 @@ struct reader {
     int64_t met_reply_ms; /* reply_ms when the last of them was met */
     bool reply_is_raw;    /* work.last_reply is still the JSON that it came in */
     bool earlier_reply_is_raw;
+    char minute[sizeof "\"2026-03-10T12:00:"]; /* the start of the last stamp that was parsed */
+    int64_t minute_ms;
 };
 
 struct format {
     bool (*recognises)(const struct outline *line);
+    const char *inner_key; /* of an object that `fold` looks into on most lines; may be NULL */
     /* Whether the start of a line shows that it decides nothing, so the rest need not be read. */
     bool (*ignores)(struct json_span line);
     /* Takes from a line only whose transcript it is. */

@@ -12,8 +12,9 @@ enum { SLOW_TIMES = 10, FAST_TIMES = 100 };
 
 /* A call that takes this long may be a script that sleeps. */
 #define WAITING_CALL_MS (10 * SECOND_MS)
-/* So is one of these, unless it returns at once. */
-#define BLOCKING_TOOLS "wait wait_* sleep Sleep Monitor TaskOutput write_stdin"
+/* So is one whose name starts like these, unless it returns at once. */
+static const char *const blocking_tools[] = {"wait",    "sleep",      "Sleep",
+                                             "Monitor", "TaskOutput", "write_stdin"};
 /* A client that rests this long between turns is keeping to a schedule. */
 #define RESTING_MS (30 * SECOND_MS)
 /* A step that comes later than this says nothing either way. */
@@ -154,11 +155,14 @@ void repeats_call(struct repeats *repeats, struct arena *arena, struct json_span
         repeats->streak = (struct streak){0};
         return;
     }
-    const char *name = text_or(json_text(arena, span_parse(arena, tool)), "shell");
     repeats->sleeps |= has_sleep(input);
-    repeats->may_block |= name_matches(BLOCKING_TOOLS, name);
-    if (repeats->streak.times > 0 && repeats->streak.times < SLOW_TIMES)
-        name_call(&repeats->streak, arena, name, input);
+    for (size_t i = 0; i < COUNT_OF(blocking_tools); i++)
+        repeats->may_block |= span_starts(tool, blocking_tools[i]);
+    /* Naming is slow, so it is done for one circle, just before the streak could be a runaway. */
+    int64_t since_naming = repeats->streak.times - (SLOW_TIMES - 1);
+    if (since_naming >= 0 && since_naming < REPEAT_MARKS / 2)
+        name_call(&repeats->streak, arena,
+                  text_or(json_text(arena, span_parse(arena, tool)), "shell"), input);
 }
 
 bool repeats_await_results(const struct repeats *repeats)

@@ -120,12 +120,12 @@ static const struct player claude = {claude_cue, RUNTIME_CLAUDE},
 
 START_TEST(each_client_s_lines_are_compared_without_their_ids_and_times)
 {
-    struct streak streak = play_script(claude, "Pcrcrcrcrcr").repeats.streak;
-    ck_assert(streak.times == 3 && streak.kind == REPEATED_CALLS && streak.calls.count == 1);
+    struct streak streak = play_script(claude, "Pcrcrcrcrcrcrcrcrcrcrcrcr").repeats.streak;
+    ck_assert(streak.times == 10 && streak.kind == REPEATED_CALLS && streak.calls.count == 1);
     ck_assert(strstr(streak.calls.items[0], " make") && !strstr(streak.calls.items[0], "ghp_0"));
     ck_assert_int_eq(play_script(claude, "PcrcrcrcrP").repeats.streak.times, 0);
-    streak = play_script(codex, "Scrcrcrcrcr").repeats.streak;
-    ck_assert_int_eq(streak.times, 3);
+    streak = play_script(codex, "Scrcrcrcrcrcrcrcrcrcrcrcr").repeats.streak;
+    ck_assert_int_eq(streak.times, 10);
     ck_assert_str_eq(streak.calls.items[0], "exec_command: make");
     ck_assert_int_eq(play_script(codex, "Scncncncncn").repeats.streak.times, 0);
 }

@@ -350,13 +350,12 @@ struct blocks {
     bool thinks, acts; /* acts: in a way that the server handles, or one that is new */
 };
 
-static struct blocks blocks_in(struct reader *reader, struct json_span holder, const char *key)
+static struct blocks blocks_in(struct reader *reader, struct json_span content)
 {
-    struct json_span content = span_from(holder, key);
     struct blocks blocks = {.text = {"", 0}};
     struct outline block;
     if (span_type(content) == JSON_STRING)
-        blocks.text = span_get(holder, key);
+        blocks.text = content;
     while (span_next_object(&content, &block)) {
         struct json_span type = outline_get(&block, "type");
         blocks.calls += span_is(type, "tool_use");
@@ -542,10 +541,12 @@ static void read_user(struct reader *reader, const struct outline *line)
 {
     struct transcript *transcript = reader->transcript;
     struct json_span result = outline_get(line, "toolUseResult");
+    struct outline spare;
     /* A line that has one tool's result holds nothing else, so its long message is left unread. */
-    struct blocks blocks = span_given(result)
-                               ? (struct blocks){.text = {"", 0}, .results = 1}
-                               : blocks_in(reader, outline_get(line, "message"), "content");
+    struct blocks blocks =
+        span_given(result)
+            ? (struct blocks){.text = {"", 0}, .results = 1}
+            : blocks_in(reader, outline_get(outline_within(line, "message", &spare), "content"));
     reader_stamp(reader, line);
     if (blocks.results > 0) {
         claude_read_tool_result(reader, line);
@@ -579,25 +580,26 @@ static void read_user(struct reader *reader, const struct outline *line)
 static void read_assistant(struct reader *reader, const struct outline *line)
 {
     struct transcript *transcript = reader->transcript;
-    struct json_span message = outline_get(line, "message");
+    struct outline spare;
+    const struct outline *message = outline_within(line, "message", &spare);
     reader_stamp(reader, line);
     if (span_true(outline_get(line, "isApiErrorMessage"))) {
         claude_read_error(reader, line);
         return;
     }
-    struct json_span model = span_get(message, "model");
+    struct json_span model = outline_get(message, "model");
     /* A resume closes the turn that was cut off with a line of its own. */
     if (span_is(model, "<synthetic>") && transcript->read_state.last == LAST_WORK)
         reader_note(reader, LAST_EXCUSED);
-    if (span_type(message) != JSON_OBJECT || span_is(model, "<synthetic>"))
+    if (span_type(message->whole) != JSON_OBJECT || span_is(model, "<synthetic>"))
         return;
     reader_name(reader, &transcript->model, model);
     bool had_replied = transcript->turn == TURN_IDLE && transcript->read_state.last == LAST_WORDS;
     transcript->turn = TURN_WORKING;
     if (span_true(outline_get(line, "isAbortedMidStream")))
         return;
-    struct json_span stop = span_get(message, "stop_reason");
-    struct blocks blocks = blocks_in(reader, message, "content");
+    struct json_span stop = outline_get(message, "stop_reason");
+    struct blocks blocks = blocks_in(reader, outline_get(message, "content"));
     int64_t calls = blocks.calls;
     reader_reply(reader);
     reader_tools(reader, calls);
@@ -707,7 +709,7 @@ static void read_attachment(struct reader *reader, const struct outline *line)
     if (!span_is(type, "queued_command"))
         return;
     reader_stamp(reader, line);
-    read_prompt(reader, &attachment, blocks_in(reader, object, "prompt").text);
+    read_prompt(reader, &attachment, blocks_in(reader, outline_get(&attachment, "prompt")).text);
 }
 
 /* A title that the model made never replaces the owner's. Each is repeated now and then. */
@@ -768,6 +770,11 @@ static void fold(struct reader *reader, const struct outline *line)
         claude_empty_queue(reader);
 }
 
-const struct format claude_format = {
-    recognises,           ignores, identify, fold, claude_tells_of_tasks, claude_count_tokens,
-    claude_find_subagents};
+const struct format claude_format = {recognises,
+                                     "message",
+                                     ignores,
+                                     identify,
+                                     fold,
+                                     claude_tells_of_tasks,
+                                     claude_count_tokens,
+                                     claude_find_subagents};

@@ -24,15 +24,29 @@ static void follow_blocks(struct reader *reader, struct json_span content)
     }
 }
 
+/* All of a lone result's message that follows its call's id, if that comes first. It saves a parse.
+ */
+static struct json_span after_id(struct json_span message)
+{
+    static const char lead[] = "{\"role\":\"user\",\"content\":[{\"tool_use_id\":\"";
+    size_t length = strlen(lead);
+    const char *end = message.length > length && memcmp(message.start, lead, length) == 0
+                          ? memchr(message.start + length, '"', message.length - length)
+                          : NULL;
+    return (struct json_span){end, end ? message.length - (size_t)(end - message.start) : 0};
+}
+
 void claude_follow_results(struct reader *reader, const struct outline *line, int64_t count)
 {
     struct transcript *transcript = reader->transcript;
-    if (repeats_await_results(&transcript->repeats)) {
+    struct json_span output =
+        count == 1 ? after_id(outline_get(line, "message")) : (struct json_span){0};
+    if (!output.length && repeats_await_results(&transcript->repeats)) {
         follow_blocks(reader, content_of(line));
         return;
     }
     while (count-- > 0)
-        repeats_result(&transcript->repeats, (struct json_span){"", 0}, transcript->line_ms);
+        repeats_result(&transcript->repeats, output, transcript->line_ms);
 }
 
 void claude_follow_subagent(struct reader *reader, const struct outline *line)

@@ -134,13 +134,20 @@ void claude_count_tokens(struct reader *reader, const struct outline *line)
 {
     struct transcript *transcript = reader->transcript;
     struct read_state *state = &transcript->read_state;
-    struct json_span message = outline_get(line, "message");
-    struct outline usage;
+    struct outline spare, usage;
     if (!span_is(outline_get(line, "type"), "assistant") ||
-        is_copied_from_another(line, transcript->session_id) ||
-        !outline_take(&usage, span_get(message, "usage")))
+        is_copied_from_another(line, transcript->session_id))
         return;
-    struct json_span id = span_get(message, "id");
+    const struct outline *message = outline_within(line, "message", &spare);
+    /* The counts usually come before all the details. */
+    outline_take_start(&usage, outline_get(message, "usage"), SIZE_MAX);
+    bool has_counts = span_given(outline_get(&usage, "output_tokens")) &&
+                      span_given(outline_get(&usage, "input_tokens")) &&
+                      span_given(outline_get(&usage, "cache_creation_input_tokens")) &&
+                      span_given(outline_get(&usage, "cache_read_input_tokens"));
+    if (!has_counts && !outline_take(&usage, usage.whole))
+        return;
+    struct json_span id = outline_get(message, "id");
     if (!state->response_id || !span_is(id, state->response_id)) {
         state->response_id = NULL;
         reader_name(reader, &state->response_id, id);

@@ -682,4 +682,5 @@ static void fold(struct reader *reader, const struct outline *line)
         read_context(reader, &context);
 }
 
-const struct format codex_format = {recognises, ignores, identify, fold, .tells_of_tasks = NULL};
+const struct format codex_format = {recognises, NULL, ignores,
+                                    identify,   fold, .tells_of_tasks = NULL};
