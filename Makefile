@@ -15,7 +15,7 @@ PROGRAMS := $(MAINS:bin/%.c=$(BIN)/%)
 LIBRARY := $(BUILD)/librouse.a
 
 # Files compiled into the programs: each becomes $(BUILD)/gen/FILE.inc, a list of its bytes.
-EMBEDDED := $(wildcard state-schema/*.sql src/web/assets/* cron/crontab cron/rouse-tick.*)
+EMBEDDED := $(wildcard state-schema/[0-9]*.sql src/web/assets/* cron/crontab cron/rouse-tick.*)
 GENERATED := $(EMBEDDED:%=$(BUILD)/gen/%.inc)
 
 .PHONY: all clean

@@ -26,9 +26,11 @@ lint-layers:
 lint-acts:
 	awk -f mk/acts.awk /dev/null $(filter src/%,$(LINT_C))
 
-# A .c file and its header count as one. tsort fails on a circle, and names it.
+# A .c file and its header count as one. tsort fails on a circle, and names it. Left out are the
+# three files that list what implements their header, and each client, whose files share one header.
 lint-circles:
-	grep -rE '^.include "' $(wildcard $(addprefix src/,incident act words wake reap notify chat)) | \
+	grep -rE '^.include "' src --exclude=runtime.c --exclude=channel.c --exclude=config.c \
+		--exclude-dir=claude --exclude-dir=codex --exclude-dir=opencode | \
 		sed -E 's|src/(.*)\.[ch]:.include "(.*)\.h"|\1 \2|' | tsort >/dev/null
 
 # All headers in one file, in both orders: no two may declare the same name.

@@ -1,7 +1,5 @@
 #include "base/json.h"
 
-#include "base/outline.h"
-
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -52,6 +50,15 @@ struct json json_of(struct arena *arena, const char *text)
 static const jsmntok_t *token(struct json value)
 {
     return &value.document->tokens[value.index];
+}
+
+struct json span_parse(struct arena *arena, struct json_span span)
+{
+    struct json value = {0};
+    struct error ignored;
+    if (span.length > 0)
+        json_parse(arena, span.start, span.length, &value, &ignored);
+    return value;
 }
 
 enum json_type json_type(struct json value)

@@ -5,20 +5,7 @@
  */
 #pragma once
 
-#include "base/error.h"
-#include "base/text.h"
-
-enum { JSON_TOKENS_MAX = 200000, JSON_DEPTH_MAX = 128, JSON_BYTES_MAX = 16 * 1024 * 1024 };
-
-enum json_type {
-    JSON_ABSENT,
-    JSON_NULL,
-    JSON_BOOL,
-    JSON_NUMBER,
-    JSON_STRING,
-    JSON_ARRAY,
-    JSON_OBJECT
-};
+#include "base/outline.h"
 
 /* {0} is the absent value. */
 struct json {
@@ -32,6 +19,9 @@ bool json_parse(struct arena *arena, const char *text, size_t length, struct jso
 
 /* For text that is ours or does not matter if broken: the absent value on any failure. */
 struct json json_of(struct arena *arena, const char *text);
+
+/* The absent value if it is not JSON after all. */
+struct json span_parse(struct arena *arena, struct json_span span);
 
 enum json_type json_type(struct json value);
 
@@ -70,11 +60,6 @@ double json_number(struct json value, double fallback);
 /* A fraction is cut off; a number past 2^53 gives the fallback. */
 int64_t json_int(struct json value, int64_t fallback);
 
-/* The value's own bytes in the parsed text, quotes and brackets included. */
-struct json_span {
-    const char *start;
-    size_t length;
-};
 struct json_span json_span(struct json value);
 
 /* A copy of those bytes; "" for the absent value. */

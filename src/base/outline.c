@@ -336,15 +336,6 @@ int64_t span_count(struct json_span span, int64_t fallback)
     return count;
 }
 
-struct json span_parse(struct arena *arena, struct json_span span)
-{
-    struct json value = {0};
-    struct error ignored;
-    if (span.length > 0)
-        json_parse(arena, span.start, span.length, &value, &ignored);
-    return value;
-}
-
 /* Checking the whole grammar */
 
 static bool reject(struct cursor *c, const char *problem)

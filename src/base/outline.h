@@ -1,13 +1,31 @@
 /*
  * A glance at JSON: where the members of one object lie, found without looking inside strings or
  * allocating. It is for long files in which most lines decide nothing. Brackets, quotes and the
- * limits of base/json.h are checked; the rest of the grammar only in the pieces that are parsed.
+ * limits below are checked; the rest of the grammar only in the pieces that are parsed.
  */
 #pragma once
 
-#include "base/json.h"
+#include "base/error.h"
+#include "base/text.h"
 
 #include <string.h>
+
+enum { JSON_TOKENS_MAX = 200000, JSON_DEPTH_MAX = 128, JSON_BYTES_MAX = 16 * 1024 * 1024 };
+
+enum json_type {
+    JSON_ABSENT,
+    JSON_NULL,
+    JSON_BOOL,
+    JSON_NUMBER,
+    JSON_STRING,
+    JSON_ARRAY,
+    JSON_OBJECT
+};
+
+struct json_span {
+    const char *start;
+    size_t length;
+};
 
 /* Members past this many are passed over. */
 enum { OUTLINE_MEMBERS_MAX = 96, OUTLINE_SLOTS = 128 };
@@ -94,9 +112,6 @@ bool span_holds(struct json_span span, const char *text);
 
 /* A whole number that is not negative, or the fallback. */
 int64_t span_count(struct json_span span, int64_t fallback);
-
-/* The absent value if it is not JSON after all. */
-struct json span_parse(struct arena *arena, struct json_span span);
 
 /*
  * The grammar and the limits, which jsmn does not check. Counts the tokens that jsmn will need for

@@ -359,3 +359,10 @@ bool name_matches(const char *patterns, const char *name)
     }
     return false;
 }
+
+bool text_holds_any(const char *text, const char *const *pieces)
+{
+    while (*pieces && !strstr(text, *pieces))
+        pieces++;
+    return *pieces != NULL;
+}

@@ -91,3 +91,6 @@ int name_index(const char *const *names, const char *name);
 
 /* `patterns` are names or shell patterns, with spaces between them. */
 bool name_matches(const char *patterns, const char *name);
+
+/* Whether one of those, which end in NULL, is somewhere in it. */
+bool text_holds_any(const char *text, const char *const *pieces);

@@ -1,7 +1,6 @@
 #include "channel/chat_order.h"
 
 #include "base/secrets.h"
-#include "channel/offer.h"
 #include "store/events.h"
 #include "words/guard.h"
 
@@ -106,13 +105,6 @@ const char *chat_order_refusal(const struct context *ctx, const struct chat_orde
 }
 
 /* A screen and a folder hold more than the conversation, which is all that `quote` lets out. */
-const char *look_refusal(const struct context *ctx, const struct topic *topic, enum verb verb)
-{
-    if (!topic || !topic->quote)
-        return "this chat may not be shown a session's words. `rouse setup --quote` allows that";
-    return verb != VERB_LAST && ctx->config.remote_dry_run ? guard_words(GUARD_REMOTE_OFF) : NULL;
-}
-
 struct strings sessions_to_choose_from(const struct context *ctx)
 {
     return db_strings(ctx->db, ctx->arena,

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "channel/verb.h"
+#include "channel/offer.h"
 #include "session/context.h"
 
 enum order_state {
@@ -42,7 +42,7 @@ struct chat_order {
     bool quoted;              /* that may hold the conversation's words */
     int64_t instruction_mark; /* the newest instruction's id when it was started */
     int64_t instruction_id;   /* of an answer, a say or a new session */
-    bool following;           /* that is not yet final, and its fate will be the result */
+    bool following;           /* that instruction has not ended; its outcome will be the result */
     struct reply reply;
     int64_t reply_due_ms; /* 0 unless a reply is still to be sent */
 };
@@ -72,9 +72,6 @@ bool topic_obeys(struct arena *arena, const struct topic *topic, int64_t user);
  * counts however late it is.
  */
 const char *chat_order_refusal(const struct context *ctx, const struct chat_order *order);
-
-/* A clause on why that topic may not be shown the excerpt of that verb; NULL if it may. */
-const char *look_refusal(const struct context *ctx, const struct topic *topic, enum verb verb);
 
 /* The ids of those that are running or stopped, the latest to write first. */
 struct strings sessions_to_choose_from(const struct context *ctx);

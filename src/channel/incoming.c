@@ -1,7 +1,7 @@
 #include "channel/incoming.h"
 
 #include "base/clock.h"
-#include "base/outline.h"
+#include "base/json.h"
 #include "channel/markup.h"
 
 enum { BATCH_MAX = 100, UPDATE_MAX_BYTES = 256 * 1024, UPDATE_HEAD_BYTES = 256 };

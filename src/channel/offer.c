@@ -1,6 +1,5 @@
 #include "channel/offer.h"
 
-#include "channel/chat_order.h"
 #include "host/gauge.h"
 #include "session/name.h"
 #include "session/reach.h"
@@ -124,9 +123,10 @@ static bool wake_would_help(const struct standing *it, const struct context *ctx
     enum help help = it->move.help;
     if (!queue_is_armed(&ctx->config) || it->control.paused_ms)
         return false;
-    return help == HELP_WAKE || help == HELP_MEND_AND_WAKE || help == HELP_REQUEUE ||
-           (it->move.reason == MOVE_DIED && !reach_restart_bar(it->session).kind) ||
-           (it->move.reason == MOVE_QUEUED && it->move.at_ms > ctx->now);
+    bool is_advised = help == HELP_WAKE || help == HELP_MEND_AND_WAKE || help == HELP_REQUEUE;
+    bool can_restart = it->move.reason == MOVE_DIED && !reach_restart_bar(it->session).kind;
+    bool is_due_later = it->move.reason == MOVE_QUEUED && it->move.at_ms > ctx->now;
+    return is_advised || can_restart || is_due_later;
 }
 
 static struct buttons stop_buttons(const struct context *ctx, struct standings told)
@@ -390,6 +390,13 @@ static bool may_be_given(const struct offer *offer, enum verb verb)
     if (verb == VERB_ALLOW)
         return offer->quoted && offer->whole;
     return offer->quoted || (verb != VERB_CHOOSE && verb != VERB_WRITE);
+}
+
+const char *look_refusal(const struct context *ctx, const struct topic *topic, enum verb verb)
+{
+    if (!topic || !topic->quote)
+        return "this chat may not be shown a session's words. `rouse setup --quote` allows that";
+    return verb != VERB_LAST && ctx->config.remote_dry_run ? guard_words(GUARD_REMOTE_OFF) : NULL;
 }
 
 struct buttons offer_buttons(const struct context *ctx, const struct offer *offer)

@@ -40,8 +40,8 @@ struct offer {
     int64_t id; /* its message's; below 0 for the reply to an order, or a test */
     int64_t made_ms;
     const char *session_id;    /* NULL if it tells of several stops */
-    const char *place;         /* instead, where a reply starts a new session */
-    bool names_others;         /* so a reply may not be meant for that session */
+    const char *place;         /* the folder in which a reply to it starts a new session */
+    bool names_others;         /* it also tells of other sessions, so a reply to it goes to none */
     int64_t incident_id, step; /* the stop that its buttons are for, if it tells of one */
     int64_t finished_ms;       /* or else the end of the unfinished work that they are for */
     const char *prompt;        /* the id of the prompt that it shows, if any */
@@ -122,6 +122,9 @@ bool offer_is_left_behind(const struct context *ctx, const struct offer *offer);
 
 /* Whether its Stop still has a point: the session is stopped, or goes on only as rouse woke it. */
 bool offer_may_stop(const struct context *ctx, const struct offer *offer);
+
+/* A clause on why that topic may not be shown the excerpt of that verb; NULL if it may. */
+const char *look_refusal(const struct context *ctx, const struct topic *topic, enum verb verb);
 
 /* Those that its message is to have now. */
 struct buttons offer_buttons(const struct context *ctx, const struct offer *offer);

@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "incident/headway.h"
 #include "lever/lever.h"
+#include "lever/parts.h"
 #include "words/usage.h"
 
 #include <stdio.h>

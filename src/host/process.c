@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "host/gauge.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -129,7 +128,7 @@ bool process_is_ours(int64_t pid)
 
 int64_t process_started_ms(struct process process)
 {
-    return clock_ms(CLOCK_REALTIME) - host_uptime_ms() + ticks_ms(process.start);
+    return clock_ms(CLOCK_REALTIME) - clock_ms(CLOCK_BOOTTIME) + ticks_ms(process.start);
 }
 
 int64_t process_first_started_ms(void)
@@ -370,4 +369,9 @@ bool processes_end(const struct process *processes, size_t count)
 {
     return signal_and_wait(processes, count, SIGTERM, TERM_WAIT_MS) ||
            signal_and_wait(processes, count, SIGKILL, KILL_WAIT_MS);
+}
+
+bool process_is_tmux_server(const struct process_info *process)
+{
+    return text_equal(process->name, "tmux: server");
 }

@@ -116,3 +116,5 @@ bool processes_end(const struct process *processes, size_t count);
 
 /* Returns whether it had ended by the deadline. */
 bool process_await_end(struct process process, int64_t deadline);
+
+bool process_is_tmux_server(const struct process_info *process);

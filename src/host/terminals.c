@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "host/tmux.h"
 
 #include <string.h>
 #include <sys/stat.h>

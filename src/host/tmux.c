@@ -11,16 +11,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-const char *tmux_in_path(struct arena *arena, const char *search_path)
-{
-    return path_find_program(arena, "tmux", search_path);
-}
-
-bool process_is_tmux_server(const struct process_info *process)
-{
-    return text_equal(process->name, "tmux: server");
-}
-
 const char *pane_show_command(struct arena *arena, const struct pane *pane)
 {
     const char *usual = text_format(arena, "/tmp/tmux-%u/default", (unsigned)getuid());

@@ -6,13 +6,8 @@
 
 #include "host/process.h"
 #include "host/terminals.h"
+#include "host/tmux_call.h"
 
-struct pane {
-    const char *socket; /* NULL: not in tmux */
-    const char *id;     /* "%12" */
-    int64_t server_pid;
-    const char *session; /* "$3" */
-};
 extern const struct shape pane_shape;
 
 /* From TMUX and TMUX_PANE in a process's environment. These are inherited: see `holds_process`. */
@@ -70,11 +65,6 @@ bool pane_close(struct arena *arena, const struct pane *pane, struct error *err)
 /* The first with `tmux -N`. */
 #define TMUX_OLDEST "3.2"
 #define TMUX_VERSION_FLAG "-V"
-
-/* NULL if that PATH has no tmux. */
-const char *tmux_in_path(struct arena *arena, const char *search_path);
-
-bool process_is_tmux_server(const struct process_info *process);
 
 /* Whether the server that the pane was on still runs. It starts no program. */
 bool pane_server_lives(const struct pane *pane);

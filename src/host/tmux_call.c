@@ -12,6 +12,11 @@
 #define USUAL_FOLDERS "/usr/local/bin:/usr/bin:/bin:/home/linuxbrew/.linuxbrew/bin"
 
 /* cron's PATH is short, so the server's own executable is the next best guess. */
+const char *tmux_in_path(struct arena *arena, const char *search_path)
+{
+    return path_find_program(arena, "tmux", search_path);
+}
+
 static const char *find_tmux(struct arena *arena, const struct pane *pane)
 {
     const char *program = tmux_in_path(arena, getenv("PATH"));
@@ -30,9 +35,10 @@ struct strings tmux_argv(struct arena *arena, const struct pane *pane)
 
 static bool says_missing(const char *message)
 {
-    return strstr(message, "no server running") || strstr(message, "can't find") ||
-           strstr(message, "no such ") || strstr(message, "(No such file or directory)") ||
-           strstr(message, "(Connection refused)") || strstr(message, "no current target");
+    static const char *const signs[] = {
+        "no server running",    "can't find",        "no such ", "(No such file or directory)",
+        "(Connection refused)", "no current target", NULL};
+    return text_holds_any(message, signs);
 }
 
 /* How a client fails, before any command has run, at a server of another version. */

@@ -1,7 +1,13 @@
-/* For host/ alone: running tmux, always through an explicit socket and with a deadline. */
+/* Running tmux, always through an explicit socket and with a deadline. */
 #pragma once
 
-#include "host/tmux.h"
+#include "host/pane.h"
+#include "host/process.h"
+
+/* NULL if that PATH has no tmux. */
+const char *tmux_in_path(struct arena *arena, const char *search_path);
+
+/* The rest is for host/ alone. */
 
 /* The program, and the flags that name that pane's server. */
 struct strings tmux_argv(struct arena *arena, const struct pane *pane);

@@ -31,9 +31,11 @@ bool tmux_socket_is_usable(struct arena *arena, const char *socket)
     /* A reboot takes /tmp/tmux-UID with it. */
     if (folder_is_missing(folder))
         folder = path_parent(arena, folder);
-    return stat(folder, &info) == 0 && access(folder, W_OK) == 0 &&
-           (info.st_uid == getuid() || info.st_uid == 0) &&
-           (!(info.st_mode & S_IWOTH) || (info.st_mode & S_ISVTX));
+    if (stat(folder, &info) != 0 || access(folder, W_OK) != 0)
+        return false;
+    bool has_trusted_owner = info.st_uid == getuid() || info.st_uid == 0;
+    bool is_open_to_all = (info.st_mode & S_IWOTH) && !(info.st_mode & S_ISVTX);
+    return has_trusted_owner && !is_open_to_all;
 }
 
 /* Sets *id to that of the pane's session if it remains, else of the one so named, else to NULL. */

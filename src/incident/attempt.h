@@ -7,17 +7,17 @@
 /* All that rouse can do to a session. */
 enum act {
     ACT_WAKE,      /* a line that asks it to carry on */
-    ACT_GOAL_WAKE, /* the same for a stalled goal, by the client's command */
-    ACT_LAUNCH,    /* a restart, with that line */
+    ACT_GOAL_WAKE, /* the client's own command that resumes a stalled goal */
+    ACT_LAUNCH,    /* a restart, with a line that asks it to carry on */
     ACT_REOPEN,    /* a restart with no prompt */
     ACT_NEW,       /* a session that was not there before, with a prompt of the owner's */
     ACT_INTERRUPT, /* to make way for a wake */
-    ACT_STOP_TURN, /* the same with nothing to follow: rouse stop --interrupt */
-    ACT_PARK,      /* the same until a reset, to keep the reserve */
+    ACT_STOP_TURN, /* an interrupt that no wake follows */
+    ACT_PARK,      /* an interrupt to keep the reserve; a wake follows at the reset */
     ACT_COMPACT,
     ACT_SAY,
     ACT_ANSWER,
-    ACT_GOAL, /* the owner's verb */
+    ACT_GOAL, /* `rouse goal` */
     ACT_CLOSE_MENU,
     ACT_CLOSE_WINDOW, /* of a restart that failed */
     ACT_REAP,
@@ -61,7 +61,7 @@ struct start {
     bool windowless;   /* that process hands the session to the client's own service, and ends */
     bool line_follows; /* the client takes its line only once its window is open */
     bool revival;      /* it brings back a session that was killed mid-work */
-    bool left;         /* it failed, but its window is a session like any other now */
+    bool left;         /* the start failed, but its window now holds an ordinary session */
 };
 
 /* Of an act that ends one. */
@@ -80,15 +80,16 @@ struct attempt {
     bool ordered; /* by the owner */
     const char *session_id, *root;
     int64_t incident_id, entry_id, instruction_id; /* what it is for; 0 where there is none */
-    const char *token;                             /* ends its line, and names it to a launcher */
-    const char *line;                              /* a say's is kept by its instruction */
+    /* The mark at the end of its line; a launcher finds the attempt by it. */
+    const char *token;
+    const char *line; /* the text that is sent; NULL for a say, whose instruction has it */
     enum goal_verb verb;
     struct baseline before;
     struct start start;
     struct kill kill;
 
     int64_t started_ms;
-    bool sent;            /* all of it: the last key or signal too */
+    bool sent;            /* its last key or signal has gone */
     int64_t delivered_ms; /* when the client's record showed it */
     bool silence_reported;
     bool window_kept; /* the pane of its start is set to stay when its program ends */

@@ -10,8 +10,9 @@ struct control {
     int64_t paused_ms; /* since when; 0 if it is not paused */
     int64_t ticked_ms; /* the last run of resume-tick */
     int64_t breaker_until_ms;
-    int64_t breaker_wake_id; /* failures up to this attempt have already opened the breaker once */
-    int64_t replaced_ms;     /* when this database took the place of a lost one */
+    /* The last attempt whose failure has been counted towards the breaker. */
+    int64_t breaker_wake_id;
+    int64_t replaced_ms; /* when this database took the place of a lost one */
 };
 
 /* A pause that is kept in a file counts too. */

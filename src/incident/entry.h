@@ -54,12 +54,13 @@ extern const char *const drop_reason_names[];
 
 /* See incident/unstick.h. The delivery of a wake clears all but `ordered` and `paused_goal`. */
 struct unstick {
-    bool ordered; /* it has at some time been let to interrupt */
+    bool ordered; /* rouse has at some time been allowed to interrupt this turn */
     bool may_interrupt;
     struct trouble work; /* the wait that the session is stuck in, if that is for some work */
     int64_t attempt_id;  /* the interrupt or /compact, once that has been begun */
-    bool interrupted;    /* by rouse, so that is not the owner's Escape */
-    bool paused_goal;    /* by doing so */
+    /* Rouse has interrupted it, so the cut turn is not the owner's Escape. */
+    bool interrupted;
+    bool paused_goal; /* that interrupt paused its goal */
 };
 
 struct entry {
@@ -86,11 +87,11 @@ struct entry {
     int64_t due_ms;
     int64_t expires_ms;
     enum guard held_by;
-    int64_t held_ms; /* the TTL has been credited with a pause or a limit up to this time */
+    int64_t held_ms; /* pauses and limits up to this time have been added to expires_ms */
     bool hold_reported;
     bool audited;        /* would-resume has been logged */
     bool forced;         /* the owner has ordered its next wake */
-    bool stop_requested; /* by rouse stop, while a wake was already under way */
+    bool stop_requested; /* `rouse stop` came while a wake was under way */
     struct unstick unstick;
     int64_t created_ms;
     int64_t finished_ms; /* 0 while it is open */

@@ -92,8 +92,9 @@ static bool death_is_new(const struct following *it)
     bool known = session->death == it->incident.death && session->died_ms == it->incident.died_ms;
     bool lately = session->recipe.recorded ? it->ctx->now - session->died_ms < DAY_MS
                                            : session->died_ms >= it->findings.horizon_ms;
-    return it->seen->peer && !session->alive && session->death && !known &&
-           (it->findings.died || lately || is_open(&it->incident));
+    bool is_dead = !session->alive && session->death;
+    bool is_recent = it->findings.died || lately || is_open(&it->incident);
+    return it->seen->peer && is_dead && is_recent && !known;
 }
 
 static bool trouble_is_new(const struct following *it, enum step_kind kind)
@@ -230,9 +231,10 @@ static bool has_recovered(const struct following *it)
         return false;
     bool only_waited = incident->step_kind == STEP_WAIT && (!incident->death || has_answered(it)) &&
                        wait_has_passed(it);
-    if (is_queued(it) || it->seen->turn_is_inherited ||
-        (!has_answered(it) && !only_waited && !is_scheduled_again(it) &&
-         incident->step_kind != STEP_GOAL))
+    if (is_queued(it) || it->seen->turn_is_inherited)
+        return false;
+    bool has_gone_on = has_answered(it) || only_waited || is_scheduled_again(it);
+    if (!has_gone_on && incident->step_kind != STEP_GOAL)
         return false;
     return session->alive ||
            (!session_lost_work(session) && (!only_waited || session->transcript.turn == TURN_IDLE));
@@ -268,9 +270,10 @@ static bool has_lapsed(const struct following *it)
 {
     const struct incident *incident = &it->incident;
     int64_t told_ms = incident->told.aloud_ms;
-    return !it->session->alive && incident->told.reason &&
-           (!is_queued(it) || incident->unwatched_ms) &&
-           it->ctx->now - (told_ms > incident->step_ms ? told_ms : incident->step_ms) >= LAPSE_MS &&
+    bool rouse_will_act = is_queued(it) && !incident->unwatched_ms;
+    bool was_told_long_ago =
+        incident->told.reason && it->ctx->now - later_of(told_ms, incident->step_ms) >= LAPSE_MS;
+    return !it->session->alive && was_told_long_ago && !rouse_will_act &&
            !db_int(
                it->ctx->db,
                SQL("SELECT 1 FROM messages, json_each(incidents) WHERE sent_ms = 0 AND value = ?",

@@ -244,9 +244,10 @@ void incident_step(const struct context *ctx, struct incident *incident,
                    const struct session *session, enum step_kind kind, int64_t at_ms)
 {
     bool is_prompt = kind == STEP_WAIT && session->state == SESSION_WAITING;
-    bool both_are_stops = !is_prompt && !incident->uncounted && kind != STEP_ACT &&
-                          incident->step_kind != STEP_ACT &&
-                          (kind != STEP_DEATH || session_lost_work(session));
+    bool is_idle_death = kind == STEP_DEATH && !session_lost_work(session);
+    bool this_is_stop = !is_prompt && kind != STEP_ACT && !is_idle_death;
+    bool last_was_stop = !incident->uncounted && incident->step_kind != STEP_ACT;
+    bool both_are_stops = this_is_stop && last_was_stop;
     bool relapsed = both_are_stops && ending_is_recovery(incident->ending) &&
                     ctx->now - incident->ended_ms <= RELAPSE_MS;
     bool opens = !incident->id || (incident->ended_ms && !relapsed);

@@ -41,7 +41,7 @@ enum move_reason {
     MOVE_GOING_ON,     /* it has been prompted or started again, and no answer has come yet */
 
     MOVE_QUEUED,
-    MOVE_OUT_OF_CONFIG, /* just now, as while an editor saves the file */
+    MOVE_OUT_OF_CONFIG, /* the config has only just lost it, as while an editor saves */
     MOVE_MAYBE_SHUTDOWN,
 
     MOVE_UNWATCHED,
@@ -69,6 +69,7 @@ enum move_reason {
     MOVE_RUNAWAY,
     MOVE_INTERRUPTING /* rouse's move */
 };
+enum { MOVE_REASON_COUNT = MOVE_INTERRUPTING + 1 };
 extern const char *const move_reason_names[];
 
 /* How much of an incident the owner has been given. Only notify/ changes it. */
@@ -78,9 +79,10 @@ struct told {
     int64_t aloud_ms;
     int64_t hushed_ms; /* see notify/hush.h */
     int64_t reminded_ms, reminders;
-    int64_t seq;          /* its events up to here are covered by a message, or passed over */
-    int64_t message_id;   /* the first */
-    int64_t indexed_step; /* a death that the lifeline's index has counted */
+    int64_t seq;        /* its events up to here are covered by a message, or passed over */
+    int64_t message_id; /* the first message about it */
+    /* The step of a death that the lifeline's count across topics has included. */
+    int64_t indexed_step;
 };
 
 /* A reopening, a say or an answer that came to nothing. No entry tells of those. */
@@ -98,7 +100,7 @@ struct incident {
     const char *personality; /* as last known */
     int64_t stopped_ms;
     int64_t times;     /* 1, and one more for each stop soon after recovering */
-    int64_t worked_ms; /* between those stops */
+    int64_t worked_ms; /* how long it worked between those stops */
 
     int64_t step; /* counts the things that have happened in it and are worth telling */
     enum step_kind step_kind;
@@ -107,22 +109,22 @@ struct incident {
 
     struct trouble troubles[TROUBLE_KINDS];
     struct asking asking; /* the prompt of its latest wait or death; see incident_asking */
-    bool asking_lost;     /* that prompt was open when it died */
+    bool asking_lost;     /* the session died while that prompt was open */
     enum death death;     /* the latest in this stretch, even if the session runs again */
     int64_t died_ms;
     int64_t evidence;
     struct failed_act failed; /* the latest */
     bool gone;                /* no process held the session at the last look */
-    int64_t back_ms;          /* when one was seen to again */
+    int64_t back_ms;          /* when a process was next seen to hold it */
 
-    int64_t looping_ms;    /* since when a job that is run over and over has failed; else 0 */
-    int64_t unwatched_ms;  /* since when the config has not covered the session */
-    int64_t past_entry_id; /* finished entries up to this one say nothing of how it stands now */
+    int64_t looping_ms;   /* since when a job that is run over and over has failed; else 0 */
+    int64_t unwatched_ms; /* since when the config has not covered the session */
+    /* Entries up to this id belong to earlier steps, and are ignored. */
+    int64_t past_entry_id;
 
     enum ending ending;
     int64_t ended_ms; /* 0 while it is open */
-    /* No stop of its own: a prompt that was answered in good time, or a run of a job that failed
-     * again. */
+    /* Summaries leave it out: a prompt answered in good time, or one more failed run of a job. */
     bool uncounted;
     bool may_have_news; /* it is open, or its end has not been told or passed over */
     struct told told;

@@ -15,7 +15,7 @@ extern const char *const instruction_kind_names[];
 
 enum fate {
     FATE_WAITING, /* no attempt is under way */
-    FATE_SENT,    /* one is */
+    FATE_SENT,    /* an attempt is under way */
     /* The rest are final. */
     FATE_ALLOWED,
     FATE_DENIED,
@@ -45,7 +45,7 @@ struct instruction {
     const char *token; /* ends its line */
     enum fate fate;
     struct failure failure; /* what it waits for, or why it came to nothing */
-    bool withdrawn;         /* by `rouse stop`, while an attempt was under way: there is no other */
+    bool withdrawn;         /* `rouse stop` came during an attempt, so no other will be made */
     bool told;              /* its final fate has been printed, or passed on to be told */
     int64_t created_ms;
     int64_t finished_ms; /* 0 until it is final */

@@ -292,8 +292,10 @@ static struct move open_move(const struct standing *it, const struct config *con
         return withdrawn_move(it, config);
     if (trouble_stands(wait) && !taken_on)
         return wait_move(it, config, now);
-    if (it->session->state == SESSION_MUTE && refusal->client_waits && !incident->death &&
-        !(queued && entry->due_ms < refusal->resets_ms) &&
+    bool client_waits =
+        it->session->state == SESSION_MUTE && refusal->client_waits && !incident->death;
+    bool rouse_comes_first = queued && entry->due_ms < refusal->resets_ms;
+    if (client_waits && !rouse_comes_first &&
         now < awake_for(it->naps, refusal->resets_ms, config->limit_resume.grace_ms))
         return clients(MOVE_CLIENT_WAITS, refusal->resets_ms);
     if (queued)

@@ -36,9 +36,9 @@ enum drop_reason rule_revalidate(const struct entry *entry, const struct situati
         return DROP_PROGRESSED;
     if (owner_objection(entry, situation))
         return owner_objection(entry, situation);
-    /* What it was stuck on has stirred before rouse came to it. */
-    if (entry->queued_for == QUEUED_FOR_STUCK && situation->live && !situation->stuck &&
-        !entry->forced && !entry->unstick.interrupted && !entry->wake_id)
+    bool is_unstuck = entry->queued_for == QUEUED_FOR_STUCK && situation->live && !situation->stuck;
+    bool rouse_has_begun = entry->forced || entry->unstick.interrupted || entry->wake_id;
+    if (is_unstuck && !rouse_has_begun)
         return DROP_PROGRESSED;
     if (situation->unwatched)
         return DROP_NONE;
@@ -156,7 +156,8 @@ bool rule_reopens(const struct session *session, const struct config *config)
     bool wanted = session->death == DEATH_REBOOT
                       ? config->resume_queue.restore_idle
                       : session->site.orphaned && death_is_restartable(session->death);
-    return wanted && queue_is_armed(config) && !session->alive && !session->job && session->path &&
+    bool can_be_reopened = !session->alive && !session->job && session->path;
+    return wanted && can_be_reopened && queue_is_armed(config) &&
            !session_is_stopped_by_owner(session);
 }
 

@@ -13,11 +13,12 @@
 /* What is true of an entry's session. */
 struct situation {
     bool unreadable; /* its root, its holder or its transcript cannot be seen */
-    bool unknown;    /* that, or the sweep has yet to judge a death or an error */
+    bool unknown;    /* it is unreadable, or no sweep has yet judged its death or error */
     const struct transcript *transcript;
     bool turn_open;
-    /* By the owner, for certain, and not before they last asked for a wake. */
-    bool interrupted, declined;
+    /* Each is set only if the owner certainly did it, and has not asked for a wake since. */
+    bool interrupted;      /* the owner has interrupted its turn */
+    bool declined;         /* the owner has cancelled its client's wait for the reset */
     bool stuck;            /* see wait_is_stuck */
     bool needs_compacting; /* its context is full, and its client will not see to that */
     bool live;
@@ -57,7 +58,7 @@ bool rule_reopens(const struct session *session, const struct config *config);
 enum error_effect {
     EFFECT_NONE,
     EFFECT_NEW_WAIT,       /* a new wait: the entry has its cause and due time, and no attempts */
-    EFFECT_FAILED_ATTEMPT, /* our wake met an error that the ladder answers */
+    EFFECT_FAILED_ATTEMPT, /* the wake met an error that is worth another try later */
     EFFECT_NEEDS_OWNER     /* waiting will not cure it */
 };
 

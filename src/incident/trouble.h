@@ -17,7 +17,7 @@ struct trouble {
     int64_t since_ms, resets_ms;
     int64_t notice_id;
     struct runaway runaway; /* of a wait of that type */
-    bool queued;            /* the queue has had its say on it */
+    bool queued;            /* rouse has decided whether to queue a wake for it */
     bool overruled;         /* the owner cancelled the client's wait, and then asked for a wake */
     bool over;
 };

@@ -50,8 +50,9 @@ enum wait awaited_work(const struct observation *seen)
     if (seen->turn == TURN_WORKING && transcript->tool_running)
         return WAIT_TOOL;
     bool says_so = live->status == LIVE_BUSY || live->status == LIVE_BACKGROUND;
-    if ((transcript->subagents > 0 || live->subagent_ms) &&
-        (seen->turn == TURN_WORKING || (seen->turn == TURN_IDLE && (says_so || live->subagent_ms))))
+    bool has_agents = transcript->subagents > 0 || live->subagent_ms;
+    bool works_between_turns = seen->turn == TURN_IDLE && (says_so || live->subagent_ms);
+    if (has_agents && (seen->turn == TURN_WORKING || works_between_turns))
         return WAIT_AGENT;
     if (seen->turn != TURN_IDLE || !says_so)
         return WAIT_NONE;

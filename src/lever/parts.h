@@ -4,11 +4,14 @@
 #include "act/actor.h"
 #include "incident/entry.h"
 #include "incident/instruction.h"
-#include "lever/lever.h"
+#include "lever/order.h"
 #include "session/name.h"
 
 void order_reply(const struct order *order, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+
+/* Sweeps off the schedule, so that what follows sees the world as it is. It takes locks/sweep. */
+bool sweep_now(struct context *ctx, struct error *err);
 
 /* Takes locks/sweep, which the caller releases, and sweeps: so a lever sees the world as it is. */
 bool sweep_first(struct context *ctx, struct lock *lock, struct error *err);

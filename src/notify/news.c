@@ -48,8 +48,10 @@ void threads_note_order(struct db *db)
 static bool is_switched_off(const struct standing *it, const struct config *config)
 {
     enum move_reason reason = it->move.reason;
-    if (reason == MOVE_HELD || reason == MOVE_NO_ANSWER || reason == MOVE_WINDOW ||
-        reason == MOVE_GAVE_UP || reason == MOVE_DROPPED || reason == MOVE_FAILED)
+    static const bool is_setback[MOVE_REASON_COUNT] = {
+        [MOVE_HELD] = true,    [MOVE_NO_ANSWER] = true, [MOVE_WINDOW] = true,
+        [MOVE_GAVE_UP] = true, [MOVE_DROPPED] = true,   [MOVE_FAILED] = true};
+    if (is_setback[reason])
         return false;
     return it->incident.step_kind == STEP_DEATH ? !config->reap_notify.enabled
                                                 : !config->notices.enabled;
@@ -85,17 +87,30 @@ static enum urgency judge_ended(const struct standing *it, const struct config *
     return is_worth_a_word || was_promised ? NEWS_LATER : NEWS_UNSPOKEN;
 }
 
-/* For what only the owner can cure, in a session that is there to be cured. */
+static bool only_owner_can_cure(const struct standing *it, int64_t now)
+{
+    switch (it->move.reason) {
+    case MOVE_ERROR:
+    case MOVE_GOAL:
+    case MOVE_PROMPT:
+    case MOVE_SILENT_TURN:
+    case MOVE_STUCK:
+        return true;
+    case MOVE_RUNAWAY:
+        return is_running_away(&it->incident.troubles[STEP_WAIT]);
+    case MOVE_CANNOT:
+        return it->entry->due_ms <= now;
+    case MOVE_GAVE_UP:
+        return it->entry->drop_reason == DROP_NEEDS_OWNER;
+    default:
+        return false;
+    }
+}
+
 static bool is_reminder_due(const struct standing *it, int64_t now)
 {
     const struct told *told = &it->incident.told;
-    enum move_reason reason = it->move.reason;
-    bool lasting = reason == MOVE_ERROR || reason == MOVE_GOAL || reason == MOVE_PROMPT ||
-                   reason == MOVE_SILENT_TURN || reason == MOVE_STUCK ||
-                   (reason == MOVE_RUNAWAY && is_running_away(&it->incident.troubles[STEP_WAIT])) ||
-                   (reason == MOVE_CANNOT && it->entry->due_ms <= now) ||
-                   (reason == MOVE_GAVE_UP && it->entry->drop_reason == DROP_NEEDS_OWNER);
-    return lasting && it->session->alive &&
+    return only_owner_can_cure(it, now) && it->session->alive &&
            now - told->reminded_ms >= doubling_wait_ms(REMINDER_WAIT_MS, told->reminders + 1);
 }
 

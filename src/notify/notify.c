@@ -28,8 +28,9 @@ static bool heartbeat_is_due(int64_t pinged_ms, int64_t swept_ms, int64_t ticked
 {
     int64_t both_ran_ms = swept_ms < ticked_ms ? swept_ms : ticked_ms;
     bool clock_went_back = pinged_ms > now;
-    return both_ran_ms > 0 && both_ran_ms <= now && now - both_ran_ms <= LATELY_MS &&
-           (clock_went_back || (now - pinged_ms >= MINUTE_MS && both_ran_ms > pinged_ms));
+    bool both_ran_lately = both_ran_ms > 0 && both_ran_ms <= now && now - both_ran_ms <= LATELY_MS;
+    bool is_time_again = now - pinged_ms >= MINUTE_MS && both_ran_ms > pinged_ms;
+    return both_ran_lately && (clock_went_back || is_time_again);
 }
 
 bool notify_heartbeat_is_due(const struct context *ctx)

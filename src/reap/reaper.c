@@ -191,9 +191,11 @@ static bool shed_working(struct pass *pass, struct arena *arena, struct mark *ma
 static bool may_shed(const struct pass *pass)
 {
     const struct context *ctx = pass->ctx;
-    return ctx->config.reaper.shed_working && !pass->idle_left && pass->machine.critical_since_ms &&
-           ctx->now - pass->machine.critical_since_ms >= SHED_AFTER_MS &&
-           (pass->observing || queue_is_armed(&ctx->config)) &&
+    int64_t critical_ms = pass->machine.critical_since_ms;
+    bool has_been_critical = critical_ms && ctx->now - critical_ms >= SHED_AFTER_MS;
+    bool would_come_back = pass->observing || queue_is_armed(&ctx->config);
+    bool is_last_resort = ctx->config.reaper.shed_working && !pass->idle_left;
+    return is_last_resort && has_been_critical && would_come_back &&
            !kills_since(ctx->db, DEATH_PRESSURE_SHED, ctx->now - SHED_SPACING_MS);
 }
 

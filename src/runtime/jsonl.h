@@ -1,7 +1,7 @@
 /* The reading part of the runtime table, for clients that append to one JSONL file a session. */
 #pragma once
 
-#include "base/outline.h"
+#include "base/json.h"
 #include "runtime/runtime.h"
 
 /* Among the *.jsonl files that lie `depth` folders below `folder`. */

@@ -146,16 +146,15 @@ static bool is_as_expected(const struct keying *keying, struct expected expected
     if (menu->labels.count == 0 || expected.option > menu->labels.count ||
         (expected.pointed && expected.pointed != menu->pointed))
         return false;
-    return (!expected.option || text_starts(menu->bodies.items[expected.option - 1],
-                                            menu_drawn(arena, expected.body))) &&
-           (!expected.on_button ||
-            (!menu->pointed &&
-             strstr(screen_rows_text(arena, keying->rows, menu->end, keying->rows.count),
-                    keying->pointer))) &&
-           strstr(screen_rows_text(arena, keying->rows, menu->end, keying->rows.count),
-                  menu_drawn(arena, expected.below)) &&
-           text_ends(screen_rows_text(arena, keying->rows, 0, menu->top),
-                     menu_drawn(arena, expected.above));
+    const char *above = screen_rows_text(arena, keying->rows, 0, menu->top);
+    const char *below = screen_rows_text(arena, keying->rows, menu->end, keying->rows.count);
+    if (expected.option &&
+        !text_starts(menu->bodies.items[expected.option - 1], menu_drawn(arena, expected.body)))
+        return false;
+    if (expected.on_button && (menu->pointed || !strstr(below, keying->pointer)))
+        return false;
+    return strstr(below, menu_drawn(arena, expected.below)) &&
+           text_ends(above, menu_drawn(arena, expected.above));
 }
 
 void keying_refuse(struct keying *keying, const char *why)

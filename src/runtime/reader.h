@@ -1,7 +1,7 @@
 /* How one client's lines are folded into a transcript, and the steps that all clients share. */
 #pragma once
 
-#include "base/outline.h"
+#include "base/json.h"
 #include "runtime/transcript.h"
 
 /* Longer text from a transcript is cut. */

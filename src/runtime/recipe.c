@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "base/secrets.h"
 #include "host/sandbox.h"
-#include "runtime/runtime.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -279,11 +278,12 @@ void recipe_take_variables(struct arena *arena, struct recipe *recipe,
     }
 }
 
-void recipe_scrub(struct arena *arena, enum runtime_id runtime, struct recipe *recipe)
+void recipe_scrub(struct arena *arena, enum variable_fate (*fate)(const char *name),
+                  struct recipe *recipe)
 {
     struct strings variables = recipe->variables;
     recipe->variables = (struct strings){0};
-    recipe_take_variables(arena, recipe, runtime_of(runtime)->variable_fate, variables);
+    recipe_take_variables(arena, recipe, fate, variables);
     recipe->earlier_gap = secrets_remove(arena, recipe->earlier_gap, (struct strings){0});
     LIST_EACH (word, recipe->flags) {
         if (may_hold_secret(*word)) {

@@ -93,7 +93,8 @@ void recipe_take_variables(struct arena *arena, struct recipe *recipe,
                            struct strings variables);
 
 /* Takes out of a recipe that an earlier release stored all that would not be stored today. */
-void recipe_scrub(struct arena *arena, enum runtime_id runtime, struct recipe *recipe);
+void recipe_scrub(struct arena *arena, enum variable_fate (*fate)(const char *name),
+                  struct recipe *recipe);
 
 /* The fate of what every client shares, such as PATH, the locale and proxies. */
 enum variable_fate variable_common_fate(const char *name);

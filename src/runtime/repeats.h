@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "base/outline.h"
+#include "base/json.h"
 #include "base/record.h"
 
 /* Two for each step of the longest circle that is found. */

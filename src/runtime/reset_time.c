@@ -183,8 +183,10 @@ static bool take_time(const char **at, struct stated *stated)
     bool am = take_word(at, "am") || take(at, "a.m.");
     bool pm = !am && (take_word(at, "pm") || take(at, "p.m."));
     stated->hour = am || pm ? hour % 12 + 12 * pm : hour;
-    return (am || pm ? hour >= 1 && hour <= 12 : has_minute && hour >= 0 && hour < 24) &&
-           stated->minute >= 0 && stated->minute < 60 && stated->second >= 0 && stated->second < 60;
+    bool is_hour = am || pm ? hour >= 1 && hour <= 12 : has_minute && hour >= 0 && hour < 24;
+    bool is_minute = stated->minute >= 0 && stated->minute < 60;
+    bool is_second = stated->second >= 0 && stated->second < 60;
+    return is_hour && is_minute && is_second;
 }
 
 /* "+0800", "-03:30", "UTC+8" or "GMT-3", kept as the value of TZ that means the same. */

@@ -30,9 +30,10 @@ enum live_status {
 
 struct live {
     const char *session_id;
-    const char *cwd;    /* NULL if only the transcript can tell */
-    const char *path;   /* the transcript, if the process names it */
-    struct title title; /* if the process says; else the transcript's counts */
+    const char *cwd;         /* NULL if only the transcript can tell */
+    const char *path;        /* the transcript, if the process names it */
+    const char *likely_path; /* where to look for it first, if not; this is not stored */
+    struct title title;      /* if the process says; else the transcript's counts */
     struct process process;
     struct pane pane; /* no socket unless the process has a terminal and tmux's variables */
     enum live_status status;

@@ -107,15 +107,20 @@ struct screen_rows screen_rows(struct arena *arena, const struct pane_view *view
     return rows;
 }
 
-char *screen_squeeze(struct arena *arena, const char *text)
+char *screen_squeeze_in_place(char *text)
 {
-    char *squeezed = text_copy(arena, text), *to = squeezed;
-    for (; *text; text++) {
-        if (*text != ' ' && *text != '\n')
-            *to++ = *text;
+    char *to = text;
+    for (const char *from = text; *from; from++) {
+        if (*from != ' ' && *from != '\n')
+            *to++ = *from;
     }
     *to = '\0';
-    return squeezed;
+    return text;
+}
+
+char *screen_squeeze(struct arena *arena, const char *text)
+{
+    return screen_squeeze_in_place(text_copy(arena, text));
 }
 
 static char *join(struct arena *arena, struct screen_rows rows, size_t first, size_t end,

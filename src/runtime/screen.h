@@ -21,6 +21,10 @@ struct screen_rows screen_rows(struct arena *arena, const struct pane_view *view
 /* Without spaces and line ends, for comparing text that a client may have wrapped anywhere. */
 char *screen_squeeze(struct arena *arena, const char *text);
 
+/* The same for a literal, until the end of the block that it is in. */
+#define SQUEEZED(words) screen_squeeze_in_place((char[]){words})
+char *screen_squeeze_in_place(char *text);
+
 /* The squeezed text of the rows from `first` up to, and not including, `end`. */
 char *screen_rows_text(struct arena *arena, struct screen_rows rows, size_t first, size_t end);
 char *screen_rows_typed(struct arena *arena, struct screen_rows rows, size_t first, size_t end);

@@ -57,7 +57,7 @@ struct refusal {
     bool client_waits; /* the client has said that it will go on by itself at the reset */
     bool replayed;     /* history copied from another thread, not something that happened here */
     bool context_full; /* see `compacts` in runtime/runtime.h */
-    bool compacted;    /* since, so that a prompt would now be answered */
+    bool compacted;    /* it has been compacted since, so a prompt would now be answered */
     int64_t not_compacted_ms; /* when a try at that last failed */
     int64_t retries; /* wakes in a row that the model answered, only to be halted like this again */
 };
@@ -136,11 +136,12 @@ struct read_state {
 
     int64_t input_ms; /* the latest prompt or tool result */
     enum last last;
-    bool unmarked;      /* the latest output does not say whether more of it is to come */
-    bool unanswered;    /* a turn was, and since then there has been no reply and no typed prompt */
-    int64_t retried_ms; /* when rouse prompted it after that */
+    bool unmarked; /* the latest output does not say whether more of it is to come */
+    /* A turn ended with no reply, and no reply or typed prompt has come since. */
+    bool unanswered;
+    int64_t retried_ms; /* when rouse prompted it after that turn */
     bool said_call;     /* the latest reply ends on a call: see runtime/markup.h */
-    int64_t halts;      /* in a row, with only wakes between them */
+    int64_t halts;      /* stops with no error in a row, with only wakes between them */
 
     /* Claude Code. A mark stands for a call: the latest, and one that could not be checked. */
     int64_t call_mark, unchecked_mark;
@@ -180,7 +181,7 @@ struct transcript {
     int64_t skipped_lines;
     bool unended;   /* its last line is only half there */
     bool set_aside; /* by the sweep, for its slowness: a read fails at once */
-    bool was_slow;  /* it has been set aside since it was last read, so its end is tried first */
+    bool was_slow;  /* it was once set aside, so only its end is read at first */
 
     /* Whose it is. session_id is NULL until a line has said so. */
     enum runtime_id runtime;
@@ -196,13 +197,14 @@ struct transcript {
 
     enum turn turn;
     struct work work;
-    struct work earlier_work; /* the one before, while the model has not answered in this */
-    struct refusal refusal;   /* the latest, until a real reply follows; a new prompt leaves it */
-    int64_t line_ms;          /* the latest line of the conversation itself */
-    int64_t prompt_ms;        /* the latest that a person typed; rouse's own do not count */
+    /* The work before `work`, kept until the model answers in that. */
+    struct work earlier_work;
+    struct refusal refusal; /* the latest, until a real reply follows; a new prompt leaves it */
+    int64_t line_ms;        /* the latest line of the conversation itself */
+    int64_t prompt_ms;      /* the latest that a person typed; rouse's own do not count */
     /* The latest model output. It grows with each, and an error that cuts one short undoes that. */
     int64_t reply_ms;
-    int64_t answered_ms;   /* the first output after the latest refusal or prompt of rouse's */
+    int64_t answered_ms;   /* the model's first output after the latest error or wake */
     int64_t asked_ms;      /* when the model was given what its latest output answers */
     int64_t resumed_ms;    /* when the client last took up, unasked, a turn that a death had cut */
     bool exited;           /* the last thing in it is the owner's own exit command */
@@ -222,13 +224,14 @@ struct transcript {
     int64_t retry_ms;          /* when the client last tried a request again, or means to */
     bool needs_look;           /* only the client knows how long it waits; not stored */
     struct strings background_tasks;
-    int64_t background_ms; /* when the latest began; 0 if a person or rouse has prompted since */
+    /* When the latest of those began; 0 if it has been prompted since. */
+    int64_t background_ms;
     int64_t subagents;
     int64_t queued_inputs;
     struct todos todos;
     struct repeats repeats;
     int64_t wakeup_ms;    /* when a wake-up that the model scheduled is due */
-    bool wakeup_lost;     /* with its process; the next prompt takes its place */
+    bool wakeup_lost;     /* that wake-up was lost when its process ended */
     struct strings tasks; /* see runtime/timetable.h */
 
     /* The latest prompt of rouse's. */

@@ -7,7 +7,7 @@
 
 enum death {
     DEATH_NONE,     /* alive, or never seen alive */
-    DEATH_ENDED,    /* nothing shows that the owner did not mean it */
+    DEATH_ENDED,    /* the owner may have ended it on purpose */
     DEATH_REPLACED, /* its process moved on to another conversation */
     DEATH_OPERATOR, /* rouse stop --kill */
     DEATH_OUT_OF_MEMORY,
@@ -32,17 +32,17 @@ bool death_is_restartable(enum death death);
 struct loss {
     int64_t alive_ms, alive_real_ms; /* the last sweep that knew it to run; 0 while it does */
     bool rebooted;
-    bool in_shutdown;    /* it ran until that reboot, which was lately */
+    bool in_shutdown;    /* it was alive until shortly before a recent reboot */
     bool oom_count_rose; /* at this sweep or the one before */
     bool oom_count_rose_now;
-    /* Memory was short, such a killer ran, and the owner was at no keyboard. */
+    /* A killer of processes, or of units, was running while memory was short and the owner away. */
     bool process_killer, unit_killer;
 
     /* Once it has been judged. */
     bool tidy;           /* it left no sign of having been killed outright */
     bool by_owner;       /* they typed its exit command, or it ended tidily as they were typing */
-    bool pane_remains;   /* and a process runs in it */
-    bool journal_failed; /* so a later sweep asks again */
+    bool pane_remains;   /* its pane is still there, with a process in it */
+    bool journal_failed; /* the journal could not be read, so a later sweep asks again */
 };
 extern const struct shape loss_shape;
 

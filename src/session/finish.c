@@ -75,9 +75,10 @@ static bool may_follow_question(const char *line)
 {
     line += strspn(line, " \t\r");
     size_t label = isalpha((unsigned char)*line) ? 1 : strspn(line, "0123456789");
-    return !*line || text_starts(line, "- ") || text_starts(line, "* ") ||
-           text_starts(line, "Let me know") ||
-           (label > 0 && (text_starts(line + label, ". ") || text_starts(line + label, ") ")));
+    bool is_bulleted = text_starts(line, "- ") || text_starts(line, "* ");
+    bool is_numbered =
+        label > 0 && (text_starts(line + label, ". ") || text_starts(line + label, ") "));
+    return !*line || is_bulleted || is_numbered || text_starts(line, "Let me know");
 }
 
 static bool is_fence(const char *line)

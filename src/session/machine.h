@@ -13,7 +13,8 @@ struct machine {
     int64_t tick_spacing_ms;           /* the schedule's, once two gaps agree; else 0 */
     int64_t scanned_real_ms;           /* folders changed before this have been looked at */
     int64_t walked_ms, walked_real_ms; /* the last look at every transcript */
-    const char *watch_key;             /* the peers and roots of that look */
+    /* The peers and roots at that look, to notice a change of config. */
+    const char *watch_key;
     int64_t dialog_due_ms; /* when to look again for a client that a dialog holds at its start */
     int64_t pruned_ms;
     const char *boot_id;
@@ -23,11 +24,13 @@ struct machine {
     int64_t available_kb, total_kb;
     int64_t critical_since_ms;
     int64_t oom_kills, oom_rose_ms;
-    int64_t keyboard_ms; /* the last key seen beside a killer: a terminal is gone once closed */
-    int64_t calm_ticks;  /* normal readings a minute apart since the last kill or boot */
+    /* The last key seen while a memory killer ran; kept, as terminals vanish. */
+    int64_t keyboard_ms;
+    int64_t calm_ticks; /* normal readings a minute apart since the last kill or boot */
     int64_t calm_counted_ms;
     bool secrets_to_remove; /* from what an earlier release stored outside the migration's reach */
-    bool restarts_to_recover; /* from the logs, as the database was replaced */
+    /* The database was replaced, and its queue is still to be read from the logs. */
+    bool restarts_to_recover;
 
     /* Of the newest reading, and not stored. */
     bool rebooted;

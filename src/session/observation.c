@@ -37,10 +37,11 @@ static void find_holder(struct observation *seen, struct census census)
         return;
     }
     seen->replaced = holder || has_moved_on(seen->account, session);
-    seen->holder_unknown =
-        !seen->replaced && seen->account &&
-        (seen->account->lives_problem ||
-         (seen->account->lives.handover && session->alive && session->live.shared));
+    const struct account *account = seen->account;
+    bool is_being_handed_over =
+        account && account->lives.handover && session->alive && session->live.shared;
+    bool listing_failed = account && account->lives_problem;
+    seen->holder_unknown = !seen->replaced && (listing_failed || is_being_handed_over);
 }
 
 static bool read_transcript(struct arena *arena, struct observation *seen, struct error *err)
@@ -68,6 +69,9 @@ static bool follow_transcript(struct arena *arena, struct observation *seen, str
     /* It has had no prompt yet. The sweep's scan of the folders will bring its file. */
     if (!session->path && seen->before && !session->transcript.session_id)
         return true;
+    const char *likely = seen->live && !session->path ? seen->live->likely_path : NULL;
+    if (likely && file_exists(likely))
+        session->path = likely;
     if (runtime->can_read(session->path)) {
         if (read_transcript(arena, seen, err))
             return true;
@@ -107,8 +111,9 @@ static bool goes_on_unanswered(const struct observation *seen)
     const struct transcript *transcript = &seen->session.transcript;
     enum stop stop = stop_of(transcript->refusal.error_type);
     bool may_pass = stop_is_models_slip(stop) || stop == STOP_UNCHECKED || stop == STOP_GOAL_PAUSED;
-    return seen->live && transcript->turn == TURN_MUTE && may_pass &&
-           (seen->live->status == LIVE_BUSY || (seen->goal && seen->goal->status == GOAL_ACTIVE));
+    bool has_goal = seen->goal && seen->goal->status == GOAL_ACTIVE;
+    bool is_at_work = seen->live && (seen->live->status == LIVE_BUSY || has_goal);
+    return transcript->turn == TURN_MUTE && may_pass && is_at_work;
 }
 
 /*
@@ -267,18 +272,22 @@ bool observation_ran_unseen(const struct observation *seen)
     if (seen->live || !seen->before)
         return !seen->live;
     const struct transcript *then = &seen->before->transcript;
-    return !seen->before->alive &&
-           (now->prompt_ms > then->prompt_ms || now->reply_ms > then->reply_ms ||
-            (now->exited && !then->exited) || !text_equal(now->token, then->token));
+    bool has_new_words = now->prompt_ms > then->prompt_ms || now->reply_ms > then->reply_ms;
+    bool has_new_wake = !text_equal(now->token, then->token);
+    bool has_new_exit = now->exited && !then->exited;
+    return !seen->before->alive && (has_new_words || has_new_wake || has_new_exit);
 }
 
 void observation_note_overdue(struct arena *arena, struct observation *seen, int64_t now)
 {
     struct transcript *transcript = &seen->session.transcript;
     const struct live *live = seen->live;
-    if (!live || live->job || seen->transcript_problem || seen->turn != TURN_IDLE ||
-        live->status == LIVE_BUSY || live->status == LIVE_ASKING ||
-        (!transcript->wakeup_ms && transcript->tasks.count == 0))
+    if (!live || live->job || seen->transcript_problem)
+        return;
+    bool is_at_rest =
+        seen->turn == TURN_IDLE && live->status != LIVE_BUSY && live->status != LIVE_ASKING;
+    bool has_schedule = transcript->wakeup_ms || transcript->tasks.count > 0;
+    if (!is_at_rest || !has_schedule)
         return;
     struct refusal missed = timetable_overdue(arena, transcript, session_zone(&seen->session),
                                               process_started_ms(live->process), seen->naps, now);

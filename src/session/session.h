@@ -22,7 +22,8 @@ extern const char *const session_state_names[];
 enum runaway_stage {
     RUNAWAY_GOING,
     RUNAWAY_INTERRUPTED, /* by rouse, and the owner has not prompted it since */
-    RUNAWAY_SURVIVED     /* in a subagent, though the session was interrupted */
+    /* The session was interrupted, and its subagent still repeats itself. */
+    RUNAWAY_SURVIVED
 };
 
 /* A model that goes in circles. There is none while streak.times is 0. */
@@ -100,11 +101,13 @@ struct session {
     enum death death;
     int64_t died_ms; /* just after the last moment at which it is known to have run */
     struct loss loss;
-    bool out_of_sight;    /* it goes on in a process that rouse cannot see, as in a container */
-    int64_t stop_mark_ms; /* `rouse stop` holds until the owner types a prompt at or after this */
-    int64_t judged_ms;    /* the end of its work that a sweep last took in: session/finish.h */
-    int64_t evidence;     /* session/evidence.h; once dead, what it died with */
-    const char *cgroup;   /* from gauge_cgroup, if it is watched */
+    bool out_of_sight; /* it goes on in a process that rouse cannot see, as in a container */
+    /* When `rouse stop` was given; a prompt of the owner's from then on lifts it. */
+    int64_t stop_mark_ms;
+    /* The latest work.ended_ms for which a sweep has decided whether to tell. */
+    int64_t judged_ms;
+    int64_t evidence;   /* bits of session/evidence.h: the work under way, or at its death */
+    const char *cgroup; /* from gauge_cgroup, if it is watched */
     struct activity activity;
     struct live live; /* as last seen */
     struct site site;
@@ -112,8 +115,9 @@ struct session {
     struct recipe recipe;
     struct reach reach;
     struct transcript transcript;
-    const char *unattended_prompt; /* one that is not left to wait for promptWaitMinutes, by id */
-    struct asking asking;          /* the prompt that is open, or that was when it died */
+    /* The id of a prompt that is to be told now, as nobody is at its terminal. */
+    const char *unattended_prompt;
+    struct asking asking; /* the prompt that is open, or that was when it died */
 };
 extern const struct table session_table;
 

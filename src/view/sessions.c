@@ -70,20 +70,6 @@ void standing_put(struct arena *arena, struct json_writer *writer, const struct 
     json_put_text(writer, "move", standing->move.whose ? hand_names[standing->move.whose] : NULL);
 }
 
-void naming_put(const struct context *ctx, struct json_writer *writer,
-                const struct session *session)
-{
-    if (!session)
-        return;
-    json_put_text(writer, "title", text_one_line(ctx->arena, session->title.text));
-    json_put_text(writer, "place", session_place(ctx, session));
-    if (!session->title.text || session_has_namesake(ctx, session, session->title.text))
-        json_put_text(writer, "shortId", session_short_id(ctx->arena, session->id));
-    json_put_text(writer, "repository", session->checkout.repository);
-    json_put_text(writer, "branch", session->checkout.branch);
-    json_put_text(writer, "worktree", session->checkout.worktree);
-}
-
 void work_put(struct json_writer *writer, const struct work *work)
 {
     json_put_optional(writer, "workBeganMs", work->began_ms);

@@ -23,11 +23,7 @@ struct outlook {
 
 struct outlook session_outlook(const struct context *ctx, const struct session *session);
 
-/* `title`, `place`, `shortId`, `repository`, `branch` and `worktree`, as far as it has them. */
-void naming_put(const struct context *ctx, struct json_writer *writer,
-                const struct session *session);
-
-/* `workBeganMs`, `finishedMs` and `lastReply`, likewise. */
+/* `workBeganMs`, `finishedMs` and `lastReply`, as far as it has them. */
 void work_put(struct json_writer *writer, const struct work *work);
 
 /* Opens an object with all that. */

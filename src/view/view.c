@@ -3,8 +3,8 @@
 #include "incident/move.h"
 #include "incident/pace.h"
 #include "session/evidence.h"
+#include "session/name.h"
 #include "view/instructions.h"
-#include "view/sessions.h"
 #include "words/incident.h"
 
 #include <string.h>
@@ -23,6 +23,20 @@ const char *view_close(struct arena *arena, struct json_writer *writer)
 {
     json_close_object(writer);
     return json_finish(arena, writer);
+}
+
+void naming_put(const struct context *ctx, struct json_writer *writer,
+                const struct session *session)
+{
+    if (!session)
+        return;
+    json_put_text(writer, "title", text_one_line(ctx->arena, session->title.text));
+    json_put_text(writer, "place", session_place(ctx, session));
+    if (!session->title.text || session_has_namesake(ctx, session, session->title.text))
+        json_put_text(writer, "shortId", session_short_id(ctx->arena, session->id));
+    json_put_text(writer, "repository", session->checkout.repository);
+    json_put_text(writer, "branch", session->checkout.branch);
+    json_put_text(writer, "worktree", session->checkout.worktree);
 }
 
 const char *view_body(const char *text)

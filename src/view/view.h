@@ -21,6 +21,10 @@ const char *view_close(struct arena *arena, struct json_writer *writer);
 /* What follows that opening in a view's text; all of the text if it is no view. */
 const char *view_body(const char *text);
 
+/* `title`, `place`, `shortId`, `repository`, `branch` and `worktree`, as far as it has them. */
+void naming_put(const struct context *ctx, struct json_writer *writer,
+                const struct session *session);
+
 bool schedule_is_alive(const struct context *ctx, const struct machine *machine);
 void schedule_put(const struct context *ctx, struct json_writer *writer,
                   const struct machine *machine);

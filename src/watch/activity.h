@@ -2,7 +2,7 @@
 #pragma once
 
 #include "session/observation.h"
-#include "watch/visit.h"
+#include "watch/sweep.h"
 
 /* Brings seen->session.activity up to date. It starts no program. */
 void activity_follow(struct sweep *sweep, struct arena *arena, struct observation *seen);

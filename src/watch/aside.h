@@ -8,7 +8,7 @@
 #pragma once
 
 #include "base/clock.h"
-#include "watch/visit.h"
+#include "watch/sweep.h"
 
 /* A walk looks at every transcript. */
 #define WALK_SPACING_MS (5 * MINUTE_MS)

@@ -3,7 +3,7 @@
 
 #include "session/finish.h"
 #include "session/observation.h"
-#include "watch/visit.h"
+#include "watch/sweep.h"
 
 /*
  * Takes in an end of work once, marking it in the session, which the caller then saves. Returns the

@@ -2,7 +2,7 @@
  * death. */
 #pragma once
 
-#include "watch/visit.h"
+#include "watch/sweep.h"
 
 /* Fills in what the remains say of the owner. `view` is NULL if the session's pane is not to be
  * seen. */

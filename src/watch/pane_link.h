@@ -2,7 +2,7 @@
 #pragma once
 
 #include "session/observation.h"
-#include "watch/visit.h"
+#include "watch/sweep.h"
 
 /* Brings a live session's `link` up to date. If the session has changed it commits, to run tmux. */
 void pane_link_follow(struct sweep *sweep, struct arena *arena, struct observation *seen);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "session/observation.h"
-#include "watch/visit.h"
+#include "watch/sweep.h"
 
 /*
  * For a watched session whose state this sweep has settled. It may commit, and run the login shell:

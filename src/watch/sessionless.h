@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "watch/visit.h"
+#include "watch/sweep.h"
 
 struct sessionless {
     enum runtime_id runtime;

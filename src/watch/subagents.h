@@ -2,7 +2,7 @@
 #pragma once
 
 #include "session/observation.h"
-#include "watch/visit.h"
+#include "watch/sweep.h"
 
 /* Reads those of that session which have grown. It leaves a transaction open if any has. */
 void subagents_follow(const struct sweep *sweep, const struct observation *seen);

@@ -23,7 +23,7 @@ static void scrub_recipes(const struct context *ctx)
         struct arena arena = {0};
         struct session *session = session_load(ctx->db, &arena, *id);
         if (session) {
-            recipe_scrub(&arena, session->runtime, &session->recipe);
+            recipe_scrub(&arena, runtime_of(session->runtime)->variable_fate, &session->recipe);
             table_save(ctx->db, &session_table, session);
         }
         arena_free(&arena);

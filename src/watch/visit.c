@@ -49,10 +49,13 @@ static bool asking_may_differ(const struct sweep *sweep, const struct observatio
                                    "= ? AND fate IN ('sent', 'denied')",
                                    before->id, before->asking.id)))
         return true;
-    return sweep->walking || before->written_ms != written_ms ||
-           before->live.status != live->status || before->live.status_ms != live->status_ms ||
-           (live->status == LIVE_ASKING && !before->asking.id) || before->asking.contended ||
-           llabs(sweep->last.swept_real_ms - changed_ms) < PROMPT_DRAWN_MS;
+    bool has_new_status =
+        before->live.status != live->status || before->live.status_ms != live->status_ms;
+    bool is_unread =
+        (live->status == LIVE_ASKING && !before->asking.id) || before->asking.contended;
+    bool may_have_been_drawing = llabs(sweep->last.swept_real_ms - changed_ms) < PROMPT_DRAWN_MS;
+    bool has_changed = has_new_status || before->written_ms != written_ms;
+    return sweep->walking || has_changed || is_unread || may_have_been_drawing;
 }
 
 /* What cannot be read now stays as it was. */
@@ -68,8 +71,8 @@ static void follow_asking(struct sweep *sweep, struct arena *arena, struct obser
     /* A daemon's thread may ask in its window alone. */
     if (may_ask && seen->peer && !seen->session.link.pane.socket)
         pane_link_follow(sweep, arena, seen);
-    if (may_ask && seen->peer && (!same_process || asking_may_differ(sweep, seen)) &&
-        db_commit(sweep->ctx->db, &ignored) &&
+    bool is_due = may_ask && seen->peer && (!same_process || asking_may_differ(sweep, seen));
+    if (is_due && db_commit(sweep->ctx->db, &ignored) &&
         observation_asking(arena, seen, &target, &asking, &ignored))
         seen->session.asking = asking;
 }
@@ -92,15 +95,6 @@ static void look_at_client(const struct sweep *sweep, struct arena *arena, struc
         observation_target(arena, seen, &target, &ignored))
         runtime->screen.look(arena, &target, transcript);
     seen->turn = transcript->turn == turn ? seen->turn : transcript->turn;
-}
-
-struct processes sweep_processes(struct sweep *sweep)
-{
-    struct error ignored;
-    if (sweep->processes.count == 0 &&
-        processes_list(sweep->ctx->arena, &sweep->processes, &ignored))
-        sweep->fence = census_fence(sweep->ctx->arena, sweep->census, sweep->processes);
-    return sweep->processes;
 }
 
 static enum session_state live_state(const struct observation *seen)

@@ -1,39 +1,7 @@
 /* A sweep's work on one session: observe it, judge a death, save it, and follow its incident. */
 #pragma once
 
-#include "session/census.h"
-#include "session/launch.h"
-#include "session/machine.h"
-#include "session/session.h"
-
-/* What all the visits of one sweep share. */
-struct sweep {
-    const struct context *ctx;
-    struct census census;
-    struct machine last, next;
-    int64_t real_ms;          /* when it began, by the real clock */
-    struct strings recovered; /* sessions that a lost database had promised to wake */
-    bool rebooted;
-    bool missed;                /* a file could not be read, or its holder not be looked for */
-    bool walking;               /* this sweep looks at every transcript */
-    int64_t horizon_ms;         /* older stops count only in sessions that are alive */
-    struct processes processes; /* read when first needed */
-    struct pids fence;
-    struct journal journal; /* likewise */
-    struct site_lists sites;
-    struct profile profile;
-    struct replies {
-        struct reply {
-            const char *root, *model;
-            int64_t at_ms;
-            int64_t asked_ms; /* the latest request that has been answered since the last sweep */
-        } * items;
-        size_t count;
-    } replies; /* the newest for each account and model */
-};
-
-/* Reads `processes` and `fence`, the first time. */
-struct processes sweep_processes(struct sweep *sweep);
+#include "watch/sweep.h"
 
 /*
  * `candidate` is what is known of a session that may have no row yet: its id, runtime and root, and

@@ -55,11 +55,13 @@ static const char *sentence(struct arena *arena, const char *clause)
 
 static bool say_the_same(const struct part *a, const struct part *b)
 {
-    return !a->alone && !b->alone && text_equal(a->several.what, b->several.what) &&
-           (text_equal(a->several.next, b->several.next) ||
-            (a->due_ms && a->due_ms / MINUTE_MS == b->due_ms / MINUTE_MS)) &&
-           a->loud == b->loud && a->mid_work == b->mid_work && text_equal(a->account, b->account) &&
-           (!a->keeps_detail || text_equal(a->several.detail, b->several.detail));
+    if (a->alone || b->alone || !text_equal(a->several.what, b->several.what))
+        return false;
+    bool are_due_together = a->due_ms && a->due_ms / MINUTE_MS == b->due_ms / MINUTE_MS;
+    bool same_next = are_due_together || text_equal(a->several.next, b->several.next);
+    bool same_weight = a->loud == b->loud && a->mid_work == b->mid_work;
+    bool loses_detail = a->keeps_detail && !text_equal(a->several.detail, b->several.detail);
+    return same_next && same_weight && !loses_detail && text_equal(a->account, b->account);
 }
 
 static int severity(const struct part *part)

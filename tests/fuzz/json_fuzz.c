@@ -1,5 +1,4 @@
 #include "base/json.h"
-#include "base/outline.h"
 #include "fuzz/fuzz.h"
 
 /* Every string can be written and read again, and every object is outlined as it is parsed. */

@@ -1,9 +1,10 @@
 """Breaks each guard, gate and proof in turn.   usage: run.py JOBS FILTER TRIES COMPILER-FLAG...
 
-targets.txt names the functions, and caught.txt the test that is to fail for each mutation. Where
-none does, up to TRIES others are tried, and one that fails is written into caught.txt. A mutation
-that is still missed fails the run, unless excused.txt explains it.
+targets.txt names the functions. For each mutation, the tests that reach it are tried, the likeliest
+first and up to TRIES of them, until one fails; build/ keeps which that was for the next run.
+A mutation that is still missed fails the run, unless excused.txt explains it.
 """
+import json
 import re
 import shutil
 import subprocess
@@ -19,7 +20,7 @@ from trials import NO_MUTATION, UNITS, Runner, Trial, all_tests, is_unit
 HERE, WORK = Path("tests/mutations"), Path("build/mutations").resolve()
 TREE = WORK / "tree"
 FIRST_RUN_SECONDS = 300
-CAUGHT_HEADING = "# Each test, and the mutations that make it fail. `make mutations` rewrites this."
+CATCHERS = WORK.parent / "mutations-caught.json"
 
 
 def lines_of(name: str) -> list[str]:
@@ -27,20 +28,7 @@ def lines_of(name: str) -> list[str]:
 
 
 def read_catchers() -> dict[str, str]:
-    catchers, test = {}, ""
-    for line in lines_of("caught.txt"):
-        if line[0].isspace():
-            catchers[line.strip()] = test
-        else:
-            test = line
-    return catchers
-
-
-def write_catchers(catchers: dict[str, str]) -> None:
-    lines = [CAUGHT_HEADING]
-    for test in sorted(set(catchers.values())):
-        lines += [test, *sorted(f"    {name}" for name in catchers if catchers[name] == test)]
-    (HERE / "caught.txt").write_text("\n".join(lines) + "\n")
+    return json.loads(CATCHERS.read_text()) if CATCHERS.exists() else {}
 
 
 def build(jobs: int, flags: list[str]) -> list[Mutation]:
@@ -116,7 +104,7 @@ def main(jobs: int, wanted: str, tries: int, flags: list[str]) -> bool:
             found = dict(zip(missed, pool.map(lambda at: search.find_catcher(at, tries), missed)))
             catchers.update((names[at], test) for at, test in found.items() if test)
             missed = [at for at in missed if not found[at]]
-    write_catchers(catchers)
+    CATCHERS.write_text(json.dumps(catchers, indent=1))
     problems = [
         *(f"fails as it is: {test}" for test, it in search.plain.items() if not it.passed),
         *(f"missed, though {len(search.likeliest(at))} tests reach it: {names[at]}"

@@ -164,3 +164,17 @@ sql() { sqlite3 "$STATE/state.db" "$1"; }
     resumes web
     resumes api
 }
+
+@test "state-schema/current.sql is the schema that the migrations make" {
+    tick
+    sqlite3 "$SCRATCH/described.db" <"$REPO/state-schema/current.sql"
+    shape() {
+        sqlite3 "$1" "PRAGMA user_version;
+            SELECT t.name, c.* FROM sqlite_master t, pragma_table_info(t.name) c WHERE t.type = 'table' ORDER BY 1, 2;
+            SELECT name, replace(replace(sql, char(10), ''), ' ', '') FROM sqlite_master WHERE type = 'index' ORDER BY 1"
+    }
+    diff <(shape "$SCRATCH/described.db") <(shape "$STATE/state.db")
+    while read -r header; do
+        [[ -e $REPO/src/$header ]] || fail "there is no $header"
+    done < <(grep -o '[a-z]*/[a-z_]*\.h' "$REPO/state-schema/current.sql")
+}

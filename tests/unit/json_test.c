@@ -1,6 +1,5 @@
 /* Reading, checking, outlining and writing JSON. SQLite's own parser is the second opinion. */
 #include "base/json.h"
-#include "base/outline.h"
 #include "support/property.h"
 #include "support/scratch.h"
 #include "support/unit.h"

@@ -149,7 +149,7 @@ START_TEST(a_recipe_of_an_earlier_release_loses_its_secrets_and_nothing_else)
                              "ANTHROPIC_BASE_URL=https://gate/ghp_hunter2hunter2hunter2"),
         .credentials = STRINGS(&arena, "ANTHROPIC_API_KEY")};
     for (int pass = 0; pass < 2; pass++) {
-        recipe_scrub(&arena, RUNTIME_CLAUDE, &recipe);
+        recipe_scrub(&arena, runtime_of(RUNTIME_CLAUDE)->variable_fate, &recipe);
         ck_assert_str_eq(joined(recipe.flags), "--model opus");
         ck_assert_str_eq(joined(recipe.variables), "PATH=/bin");
         ck_assert_str_eq(joined(recipe.credentials), "ANTHROPIC_API_KEY ANTHROPIC_BASE_URL");
@@ -157,7 +157,7 @@ START_TEST(a_recipe_of_an_earlier_release_loses_its_secrets_and_nothing_else)
         ck_assert_int_eq(recipe.gap.kind, GAP_NONE);
     }
     recipe.flags = STRINGS(&arena, "--append-system-prompt", "use DB_PASSWORD=hunter2");
-    recipe_scrub(&arena, RUNTIME_CLAUDE, &recipe);
+    recipe_scrub(&arena, runtime_of(RUNTIME_CLAUDE)->variable_fate, &recipe);
     ck_assert_uint_eq(recipe.flags.count, 0);
     ck_assert_int_ne(recipe.gap.kind, GAP_NONE);
 }

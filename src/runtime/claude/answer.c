@@ -53,7 +53,7 @@ static void put_draft_aside(struct keying *keying)
 {
     if (!keying->ok || claude_screen_parse(keying->arena, &keying->view).kind == SCREEN_DIALOG)
         return;
-    if (!shows_below(keying, "tostash") ||
+    if (!shows_below(keying, SQUEEZED("to stash")) ||
         claude_screen_parse(keying->arena, &keying->view).stashed)
         keying_refuse(keying, "a draft in its input box has the keys");
     keying_press(keying, KEY_STASH);
@@ -76,7 +76,7 @@ static void write_in_field(struct keying *keying, size_t option, const char *lea
 
 static void deny_with_text(struct keying *keying, size_t no, const char *text)
 {
-    if (!shows_below(keying, "tabtoamend") || no != keying->menu.labels.count)
+    if (!shows_below(keying, SQUEEZED("tab to amend")) || no != keying->menu.labels.count)
         keying_refuse(keying, "its dialog has no place for a text; answer no, and then say it");
     for (size_t at = keying->menu.pointed; at != no && keying->ok;) {
         keying_press(keying, KEY_DOWN);

@@ -104,8 +104,9 @@ static enum fit fit_of(struct arena *arena, const struct claude_dialog *dialog,
         return !claude_dialog_is_edit(dialog)    ? FIT_NONE
                : shows_file(arena, dialog, call) ? FIT_ALIKE
                                                  : FIT_IF_REWRITTEN;
-    if (!text_ends(dialog->question,
-                   call->permit == PERMIT_FETCH ? "tofetchthiscontent?" : "Doyouwanttoproceed?"))
+    if (!text_ends(dialog->question, call->permit == PERMIT_FETCH
+                                         ? SQUEEZED("to fetch this content?")
+                                         : SQUEEZED("Do you want to proceed?")))
         return FIT_NONE;
     return shows_arguments(arena, dialog, call) ? FIT_ALIKE : FIT_IF_REWRITTEN;
 }
@@ -180,10 +181,10 @@ bool claude_shows_call(struct arena *arena, struct screen_rows rows, const struc
     if (menu->labels.count == 0)
         return false;
     if (call->kind == ASKING_PLAN && !call->text)
-        return text_ends(above, "Claudewantstoexitplanmode") &&
+        return text_ends(above, SQUEEZED("Claude wants to exit plan mode")) &&
                menu_number(arena, menu, CLAUDE_NO_PLAN_YES);
     if (call->kind == ASKING_PLAN)
-        return text_ends(above, "Wouldyouliketoproceed?") &&
+        return text_ends(above, SQUEEZED("Would you like to proceed?")) &&
                menu_number(arena, menu, CLAUDE_PLAN_YES);
     for (size_t i = 0; i < asking_questions(call); i++) {
         if (text_ends(above, menu_drawn(arena, call->questions[i].text)))

@@ -8,6 +8,7 @@
 #include "runtime/claude/usage.h"
 #include "runtime/jsonl.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -44,12 +45,24 @@ static bool claude_read(struct arena *arena, const char *path, struct transcript
     return true;
 }
 
+/* A project's folder is named after its path, unless that is long or not ASCII. */
+static const char *usual_path(struct arena *arena, const char *root, const struct live *live)
+{
+    char *folder = text_copy(arena, text_or(live->cwd, ""));
+    for (char *at = folder; *at; at++)
+        *at = isalnum((unsigned char)*at) ? *at : '-';
+    return text_format(arena, "%s/projects/%s/%s.jsonl", root, folder, live->session_id);
+}
+
 static bool find_live(struct arena *arena, const struct live_query *query, struct lives *lives,
                       struct error *err)
 {
     bool ok = claude_find_live(arena, query, lives, err);
-    LIST_EACH (live, *lives)
+    LIST_EACH (live, *lives) {
         live->title.given &= !is_branch_title(text_or(live->title.text, ""));
+        if (claude_is_session_id(live->session_id))
+            live->likely_path = usual_path(arena, query->root, live);
+    }
     return ok;
 }
 

@@ -126,7 +126,7 @@ static void take_question(struct arena *arena, struct screen_rows rows, size_t f
 {
     dialog->asks = rows_between(arena, rows, first, menu->top);
     dialog->question = squeezed(arena, dialog->asks);
-    dialog->abridged = strstr(dialog->question, "Thediff") ||
+    dialog->abridged = strstr(dialog->question, SQUEEZED("The diff")) ||
                        strstr(screen_rows_text(arena, rows, menu->end, rows.count), "One-time");
 }
 
@@ -165,11 +165,15 @@ struct claude_dialog claude_dialog_parse(struct arena *arena, struct screen_rows
     return dialog;
 }
 
-static const char *const edit_questions[] = {"Doyouwanttomakethiseditto", "Doyouwanttocreate",
-                                             "Doyouwanttooverwrite"};
+#define EDIT_QUESTIONS                                                                   \
+    {                                                                                    \
+        SQUEEZED("Do you want to make this edit to"), SQUEEZED("Do you want to create"), \
+            SQUEEZED("Do you want to overwrite")                                         \
+    }
 
 bool claude_dialog_is_edit(const struct claude_dialog *dialog)
 {
+    const char *const edit_questions[] = EDIT_QUESTIONS;
     for (size_t i = 0; i < COUNT_OF(edit_questions); i++) {
         if (strstr(dialog->question, edit_questions[i]))
             return true;
@@ -180,6 +184,7 @@ bool claude_dialog_is_edit(const struct claude_dialog *dialog)
 bool claude_dialog_names(struct arena *arena, const struct claude_dialog *dialog, const char *file)
 {
     const char *name = menu_drawn(arena, path_name(file));
+    const char *const edit_questions[] = EDIT_QUESTIONS;
     for (size_t i = 0; i < COUNT_OF(edit_questions); i++) {
         if (text_ends(dialog->question, text_format(arena, "%s%s?", edit_questions[i], name)))
             return true;
@@ -240,7 +245,7 @@ static bool is_change(struct diff diff, size_t line)
 const char *claude_dialog_edit(struct arena *arena, const struct claude_dialog *dialog,
                                const char *path)
 {
-    bool creates = strstr(dialog->question, "Doyouwanttocreate") != NULL;
+    bool creates = strstr(dialog->question, SQUEEZED("Do you want to create")) != NULL;
     struct diff diff = diff_of(arena, dialog, creates);
     struct strings lines = STRINGS(arena, path, creates ? "(the whole file)" : NULL);
     for (size_t i = 0; i < diff.count; i++) {

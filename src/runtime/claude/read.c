@@ -377,10 +377,12 @@ static struct blocks blocks_in(struct reader *reader, struct json_span content)
 static bool recognises(const struct outline *line)
 {
     struct json_span type = outline_get(line, "type");
-    return (span_type(type) == JSON_STRING && span_given(outline_get(line, "sessionId"))) ||
-           span_given(outline_get(line, "leafUuid")) || span_is(type, "file-history-snapshot") ||
-           ((span_is(type, "user") || span_is(type, "assistant")) &&
-            span_type(outline_get(line, "message")) == JSON_OBJECT);
+    if (span_type(type) == JSON_STRING && span_given(outline_get(line, "sessionId")))
+        return true;
+    bool is_message = span_is(type, "user") || span_is(type, "assistant");
+    bool has_no_session =
+        span_given(outline_get(line, "leafUuid")) || span_is(type, "file-history-snapshot");
+    return has_no_session || (is_message && span_type(outline_get(line, "message")) == JSON_OBJECT);
 }
 
 /* The owner's own hook or flag ends the turn there, or the answer is in that tool's call. */
@@ -397,11 +399,14 @@ static bool ignores(struct json_span line)
     outline_take_start(&start, line, START_BYTES);
     struct json_span attached = span_get(outline_get(&start, "attachment"), "type");
     struct json_span type = outline_get(&start, "type");
-    return (span_given(attached) && !span_is(attached, "queued_command") &&
-            !span_is(attached, "session_cron_carry") && !span_is(attached, "goal_status") &&
-            !excuses_reply(attached)) ||
-           span_starts(type, "api-request-") || span_is(type, "progress") ||
-           span_is(type, "file-history-snapshot");
+    bool is_bookkeeping = span_starts(type, "api-request-") || span_is(type, "progress") ||
+                          span_is(type, "file-history-snapshot");
+    if (is_bookkeeping || !span_given(attached))
+        return is_bookkeeping;
+    bool tells_of_work = span_is(attached, "queued_command") ||
+                         span_is(attached, "session_cron_carry") ||
+                         span_is(attached, "goal_status");
+    return !tells_of_work && !excuses_reply(attached);
 }
 
 static void identify(struct reader *reader, const struct outline *line)

@@ -48,6 +48,7 @@ bool claude_reads_out_limit_menu(struct arena *arena, const struct pane_view *vi
         top--;
     const char *foot = top > 1 ? screen_rows_text(arena, rows, top - 2, rows.count) : "";
     /* Nothing has been typed after the colon. */
-    return text_starts(foot, "Whatdoyouwanttodo?1.Stopandwaitforlimittoreset") &&
-           text_ends(foot, "tosubmit:entertoconfirm·esctocancel");
+    return text_starts(foot,
+                       SQUEEZED("What do you want to do? 1. Stop and wait for limit to reset")) &&
+           text_ends(foot, SQUEEZED("to submit: enter to confirm · esc to cancel"));
 }

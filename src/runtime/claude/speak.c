@@ -31,14 +31,15 @@ static size_t rule_above(struct screen_rows rows, size_t below)
 
 static bool is_limit_menu(const char *squeezed)
 {
-    return text_starts(squeezed, "Whatdoyouwanttodo?") &&
-           strstr(squeezed, ".Stopandwaitforlimittoreset") && strcasestr(squeezed, "tocancel");
+    return text_starts(squeezed, SQUEEZED("What do you want to do?")) &&
+           strstr(squeezed, SQUEEZED(". Stop and wait for limit to reset")) &&
+           strcasestr(squeezed, SQUEEZED("to cancel"));
 }
 
 static bool is_dialog(const char *squeezed)
 {
-    return strstr(squeezed, POINTER) || strcasestr(squeezed, "escto") ||
-           strcasestr(squeezed, "enterto");
+    return strstr(squeezed, POINTER) || strcasestr(squeezed, SQUEEZED("esc to")) ||
+           strcasestr(squeezed, SQUEEZED("enter to"));
 }
 
 /* A long draft shows only in part, with "↑ 4 more" or "↓ 4 more" in a rule. */
@@ -74,7 +75,7 @@ static bool keys_go_elsewhere(struct screen_rows rows, size_t bottom)
 static bool shows_stash(struct arena *arena, struct screen_rows rows, size_t top, size_t bottom)
 {
     return (top > 0 && strstr(rows.items[top - 1].text, "draft stashed")) ||
-           strstr(screen_rows_text(arena, rows, bottom + 1, rows.count), "draftstashed");
+           strstr(screen_rows_text(arena, rows, bottom + 1, rows.count), SQUEEZED("draft stashed"));
 }
 
 /* Its normal mode has no mark. */
@@ -100,7 +101,7 @@ static struct claude_screen parse_composer(struct arena *arena, struct screen_ro
     if (!*typed && is_scrolled(rows.items[top]))
         typed = "↑";
     /* Under NO_COLOR this hint is not dim. */
-    if (text_equal(typed, "Sendamessagetotryagain"))
+    if (text_equal(typed, SQUEEZED("Send a message to try again")))
         typed = "";
     bool stashed = shows_stash(arena, rows, top, bottom);
     return (struct claude_screen){

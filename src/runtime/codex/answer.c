@@ -127,13 +127,13 @@ static void await_question(struct keying *keying, const struct asking *asking, s
     bool known =
         keying->ok && keying->menu.labels.count == count + 1 && keying->menu.pointed &&
         strstr(screen_rows_text(keying->arena, keying->rows, keying->menu.end, keying->rows.count),
-               "tabtoaddnotes");
+               SQUEEZED("tab to add notes"));
     for (size_t i = 0; known && i <= count; i++) {
         /* A label that is too long for its column goes on in the next row. */
         const char *label =
             menu_drawn(keying->arena, i < count ? question->options.items[i] : OWN_WORDS);
-        known =
-            strncmp(keying->menu.labels.items[i], label, strnlen(label, strlen("Noneofthe"))) == 0;
+        known = strncmp(keying->menu.labels.items[i], label,
+                        strnlen(label, strlen(SQUEEZED("None of the")))) == 0;
     }
     if (!known)
         keying_refuse(

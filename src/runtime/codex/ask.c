@@ -7,8 +7,8 @@
 
 #include <string.h>
 
-#define RUN_QUESTION "Wouldyouliketorunthefollowingcommand?"
-#define EDIT_QUESTION "Wouldyouliketomakethefollowingedits?"
+#define RUN_QUESTION SQUEEZED("Would you like to run the following command?")
+#define EDIT_QUESTION SQUEEZED("Would you like to make the following edits?")
 
 enum { ARGUMENTS_DRAWN = 3 };
 
@@ -18,8 +18,10 @@ bool codex_may_ask(const struct live *live, const struct transcript *transcript)
     bool in_call = transcript->turn == TURN_WORKING && transcript->tool_running;
     if (live->job || (!live->pane.socket && !live->shared))
         return false;
-    return (approves && (in_call || live->subagent_paths.count > 0)) ||
-           (transcript->read_state.asks_owner && (in_call || transcript->turn == TURN_IDLE));
+    bool may_ask_leave = approves && (in_call || live->subagent_paths.count > 0);
+    bool may_ask_question =
+        transcript->read_state.asks_owner && (in_call || transcript->turn == TURN_IDLE);
+    return may_ask_leave || may_ask_question;
 }
 
 /* The screen */
@@ -55,7 +57,8 @@ struct shown_command {
 static struct shown_command command_shown(struct arena *arena, struct screen_rows rows,
                                           const struct menu *menu)
 {
-    size_t heading = row_starting(arena, rows, menu->top, "Wouldyouliketo"), first = heading;
+    size_t heading = row_starting(arena, rows, menu->top, SQUEEZED("Would you like to")),
+           first = heading;
     if (heading == rows.count ||
         !text_starts(screen_rows_text(arena, rows, heading, menu->top), RUN_QUESTION))
         return (struct shown_command){0};
@@ -82,7 +85,7 @@ static bool shows_command(struct arena *arena, struct screen_rows rows, const st
 static bool shows_patch(struct arena *arena, struct screen_rows rows, const struct menu *menu,
                         const struct asking *call)
 {
-    size_t heading = row_starting(arena, rows, menu->top, "Wouldyouliketo");
+    size_t heading = row_starting(arena, rows, menu->top, SQUEEZED("Would you like to"));
     return codex_call_has_patch(call) &&
            text_starts(screen_rows_text(arena, rows, heading, menu->top), EDIT_QUESTION);
 }
@@ -90,10 +93,11 @@ static bool shows_patch(struct arena *arena, struct screen_rows rows, const stru
 static bool shows_tool(struct arena *arena, struct screen_rows rows, const struct menu *menu,
                        const struct asking *call)
 {
-    size_t heading = row_starting(arena, rows, menu->top, "Allowthe");
+    size_t heading = row_starting(arena, rows, menu->top, SQUEEZED("Allow the"));
     return call->tool &&
            strstr(screen_rows_text(arena, rows, heading, menu->top),
-                  text_format(arena, "MCPservertoruntool\"%s\"?", menu_drawn(arena, call->tool)));
+                  screen_squeeze(arena, text_format(arena, "MCP server to run tool \"%s\"?",
+                                                    menu_drawn(arena, call->tool))));
 }
 
 bool codex_shows_call(struct arena *arena, struct screen_rows rows, const struct menu *menu,
@@ -107,7 +111,7 @@ bool codex_shows_call(struct arena *arena, struct screen_rows rows, const struct
             return true;
     }
     if (call->kind == ASKING_PLAN)
-        return text_ends(above, "Implementthisplan?");
+        return text_ends(above, SQUEEZED("Implement this plan?"));
     return call->kind == ASKING_PERMISSION &&
            (shows_patch(arena, rows, menu, call) ||
             (call->permit == PERMIT_COMMAND && shows_command(arena, rows, menu, call)) ||
@@ -149,7 +153,7 @@ static bool is_whole_diff(struct arena *arena, struct strings diff)
 static void take_patch(struct arena *arena, struct screen_rows rows, const struct menu *menu,
                        struct asking *asking)
 {
-    size_t heading = row_starting(arena, rows, menu->top, "Wouldyouliketo"),
+    size_t heading = row_starting(arena, rows, menu->top, SQUEEZED("Would you like to")),
            top = dialog_top(rows, menu);
     bool has_diff = top > 0 && !asking->subagent &&
                     name_matches("•?Edited?* •?Added?* •?Deleted?*", rows.items[top - 1].text);
@@ -165,7 +169,7 @@ static void take_patch(struct arena *arena, struct screen_rows rows, const struc
 static void take_arguments(struct arena *arena, struct screen_rows rows, const struct menu *menu,
                            struct asking *asking)
 {
-    size_t first = row_starting(arena, rows, menu->top, "Allowthe");
+    size_t first = row_starting(arena, rows, menu->top, SQUEEZED("Allow the"));
     while (first < menu->top && !text_ends(rows.items[first++].text, "?"))
         continue;
     struct strings lines = rows_between(arena, rows, first, menu->top);
@@ -204,8 +208,9 @@ static bool open_calls(struct arena *arena, const struct target *target, struct 
 static void note_retry(struct arena *arena, struct screen_rows rows, const struct menu *menu,
                        struct asking *asking)
 {
-    size_t heading = row_starting(arena, rows, menu->top, "Wouldyouliketo");
-    if (!strstr(screen_rows_text(arena, rows, heading, menu->top), "retrywithoutsandbox?"))
+    size_t heading = row_starting(arena, rows, menu->top, SQUEEZED("Would you like to"));
+    if (!strstr(screen_rows_text(arena, rows, heading, menu->top),
+                SQUEEZED("retry without sandbox?")))
         return;
     asking->unsandboxed = true;
     asking->since_ms++;
@@ -215,7 +220,7 @@ static void note_retry(struct arena *arena, struct screen_rows rows, const struc
 static struct calls by_destination(struct arena *arena, struct screen_rows rows,
                                    const struct menu *menu, struct calls shown)
 {
-    size_t heading = row_starting(arena, rows, menu->top, "Wouldyouliketo");
+    size_t heading = row_starting(arena, rows, menu->top, SQUEEZED("Would you like to"));
     const char *dialog =
         text_format(arena, "%sDestination:", screen_rows_text(arena, rows, heading, menu->top));
     struct calls named = {0};
@@ -394,11 +399,13 @@ bool codex_plan_window(struct arena *arena, const struct target *target, struct 
     *window = *target;
     window->live = target->window;
     window->view = view;
+    bool has_proposed = transcript->turn == TURN_IDLE && transcript->read_state.asks_owner;
+    bool is_recognisable = target->window && transcript->title.text && transcript->cwd;
+    if (!has_proposed || !is_recognisable ||
+        !pane_look(arena, &target->window->pane, target->window->process, view, &unseen))
+        return false;
     /* The window may have gone on to another thread since it was found. */
-    return target->window && transcript->turn == TURN_IDLE && transcript->read_state.asks_owner &&
-           transcript->title.text && transcript->cwd &&
-           pane_look(arena, &target->window->pane, target->window->process, view, &unseen) &&
-           view->in_foreground &&
+    return view->in_foreground &&
            codex_titles_window(arena, view->title, transcript->title.text, transcript->cwd);
 }
 

@@ -3,7 +3,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "base/outline.h"
+#include "base/json.h"
 #include "base/secrets.h"
 #include "host/process.h"
 #include "host/sight.h"

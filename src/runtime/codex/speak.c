@@ -99,7 +99,7 @@ static bool is_new_thread(struct screen_rows rows, size_t top)
 
 static bool has_key_hint(const char *squeezed)
 {
-    return strcasestr(squeezed, "enterto") || strcasestr(squeezed, "escto") ||
+    return strcasestr(squeezed, SQUEEZED("enter to")) || strcasestr(squeezed, SQUEEZED("esc to")) ||
            strstr(squeezed, "·esc");
 }
 
@@ -120,10 +120,10 @@ struct codex_screen codex_screen_parse(struct arena *arena, const struct pane_vi
         .typed = typed,
         .partial = may_hold_more(rows, top, view),
         .new_thread = is_new_thread(rows, top),
-        .side_thread = strstr(footer, "Sidefrom") != NULL,
+        .side_thread = strstr(footer, SQUEEZED("Side from")) != NULL,
         .main_agent = strstr(footer, "Main[") != NULL,
-        .vim_insert = strstr(footer, "Vim:Insert") || strstr(footer, "INSERT"),
-        .vim_normal = strstr(footer, "Vim:Normal") || strstr(footer, "NORMAL"),
+        .vim_insert = strstr(footer, SQUEEZED("Vim: Insert")) || strstr(footer, "INSERT"),
+        .vim_normal = strstr(footer, SQUEEZED("Vim: Normal")) || strstr(footer, "NORMAL"),
     };
 }
 

@@ -123,7 +123,8 @@ static bool fits_dialog(struct arena *arena, const struct opencode_call *call,
     if (screen->dialog == OPENCODE_QUESTION)
         return true;
     if (text_equal(screen->rows.items[1], COMMAND_HEADING))
-        return command && shows_sample(arena, shown, text_format(arena, "$%sAllowonce", command));
+        return command &&
+               shows_sample(arena, shown, text_format(arena, "$ %s Allow once", command));
     return alone || shows_sample(arena, screen_squeeze(arena, screen->rows.items[1]),
                                  file ? path_name(file) : input_of(arena, call, "url"));
 }

@@ -68,7 +68,7 @@ static void parse_composer(struct arena *arena, struct screen_rows rows, size_t 
         LIST_ADD(arena, &lines, in_box(arena, rows.items[i].text, left, right));
     const char *typed = screen_squeeze(arena, strings_join(arena, lines, ""));
     bool at_start = edge - top == FRAME_ROWS + 1 && view->cursor_x == left + TEXT_INDENT;
-    screen->home = at_start && text_starts(typed, "Askanything");
+    screen->home = at_start && text_starts(typed, SQUEEZED("Ask anything"));
     screen->typed = screen->home ? "" : *typed || at_start ? typed : BLANK_DRAFT;
     screen->partial = edge - top - FRAME_ROWS >= SCROLLS_AT_ROWS;
     screen->kind = *screen->typed ? SCREEN_DRAFT : SCREEN_READY;
@@ -81,8 +81,10 @@ static const char *background_at(struct arena *arena, const char *styled, const 
     for (const char *at = styled; (at = strstr(at, "\033[")) && at < end;) {
         at += strlen("\033[");
         size_t digits = strspn(at, "0123456789");
-        if ((digits == 2 && *at == '4') || (digits == 3 && text_starts(at, "10")) ||
-            (digits == 1 && *at == '0'))
+        bool sets_background =
+            (digits == 2 && *at == '4') || (digits == 3 && text_starts(at, "10"));
+        bool resets = digits == 1 && *at == '0';
+        if (sets_background || resets)
             found = at;
     }
     return text_slice(arena, found, strcspn(found, "m"));
@@ -172,7 +174,8 @@ bool opencode_shows_exit(struct arena *arena, const struct live *last_seen,
                          const struct pane_view *view)
 {
     return strstr(screen_squeeze(arena, view->text),
-                  text_format(arena, "Continueopencode-s%s", last_seen->session_id)) != NULL;
+                  screen_squeeze(arena, text_format(arena, "Continue opencode -s %s",
+                                                    last_seen->session_id))) != NULL;
 }
 
 int64_t opencode_wait_in(struct arena *arena, const char *status, const char **message)

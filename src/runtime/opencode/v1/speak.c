@@ -5,7 +5,7 @@
 #include "runtime/typing.h"
 
 /* opencode folds a longer paste into this, and appends a space. */
-#define FOLDED "[Pasted~1lines]"
+#define FOLDED SQUEEZED("[Pasted ~1 lines]")
 
 static enum blocker screen_blocker(struct arena *arena, const struct target *target,
                                    const struct pane_view *view, enum input input)
@@ -141,7 +141,7 @@ static bool shows_pieces(struct arena *arena, const struct pane_view *view, cons
     const char *whole = text_format(arena, "%s%s", head, tail);
     return screen.partial ? text_ends(whole, screen.typed)
                           : text_equal(screen.typed, whole) ||
-                                text_equal(screen.typed, text_format(arena, FOLDED "%s", tail));
+                                text_equal(screen.typed, text_format(arena, "%s%s", FOLDED, tail));
 }
 
 static bool paste_piece(struct arena *arena, const struct live *live, const char *line,
