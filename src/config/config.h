@@ -1,6 +1,6 @@
 /*
  * The owner's settings, checked and with every default filled in. Paths are absolute; those of
- * peers and roots are also resolved. docs/config.md explains each key.
+ * peers and roots are also resolved. man/rouse-config.5 explains each key.
  */
 #pragma once
 

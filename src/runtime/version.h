@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "config/runtime_id.h"
 
-/* One line of releases. docs/testing.md says which tests those at its ends have passed. */
+/* One line of releases. docs/operations.md says which tests those at its ends have passed. */
 struct tested_versions {
     enum runtime_id runtime;
     const char *oldest, *newest;

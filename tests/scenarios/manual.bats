@@ -3,6 +3,7 @@
 # same for the config's keys.
 
 load ../support/agent
+load ../support/schedulers
 
 commands() { rouse help --all | awk '/^  [a-z]/ { print $1 }'; }
 
@@ -81,4 +82,43 @@ completions() {
     wait_until says 'rouse summary' screen "$pane"
     tmux send-keys -t "$pane" C-u "rouse why ${SID:0:7}" Tab
     wait_until says "rouse why ${SID:0:8}" screen "$pane"
+}
+
+@test "every link of the manual leads to a file, and to a heading that it has" {
+    cd "$REPO"
+    local page link target
+    for page in README.md CHANGELOG.md docs/*.md docs/dev/*.md; do
+        while read -r link; do
+            target=$(dirname "$page")/${link%%#*}
+            [[ $link != '#'* ]] || target=$page
+            [[ -e $target ]] || fail "$page links to $link"
+            [[ $link == *'#'* ]] || continue
+            sed -nE "s/.*<a id=\"(.*)\"><.*/\1/p; /^#+ /{s/^#+ //; s/[^[:alnum:] -]//g; s/ /-/g; s/.*/\L&/p}" "$target" |
+                grep -qx -- "${link#*#}" || fail "$page links to $link"
+        done < <(grep -oP '\]\(\K[^):]+(?=\))' "$page")
+    done
+}
+
+@test "the commands of the tutorial take an owner through a night" {
+    local -a commands
+    mapfile -t commands < <(awk '/^```/ { inside = /sh/; next } inside' "$REPO/docs/tutorial.md")
+    # shellcheck disable=SC2086 # the words of a command
+    next() { ${commands[0]} >"$SCRATCH/said" && commands=("${commands[@]:1}") && says "$1" cat "$SCRATCH/said"; }
+    rm "$CONFIG"
+    fake_cron
+    next '^Done' <<<$'inbox\nyes'
+    mkdir -p "$HOME"/{.standin/,}{api,web,docs}
+    start_agent web 'work @@5h:3600'
+    start_agent docs 'work @@401'
+    start_agent api 'work @@perm:make_deploy'
+    tick 20s
+    next 'web .* resuming at'
+    next 'make deploy'
+    next 'allowed once'
+    tick 64m
+    resumes web
+    next '1 resumed by rouse, 1 still stopped'
+    next docs
+    resumes docs
+    ((${#commands[@]} == 0))
 }

@@ -27,56 +27,44 @@ static const char *default_of(const struct setting *setting, bool has_defaults)
                : NULL;
 }
 
-struct page {
-    const char *path;
-    const char *heading;               /* what starts a section */
-    const char *open, *close;          /* around a key that has an entry */
-    const char *before_default, *next; /* between it and its default, and that and its range */
-    const char *code[2];               /* around the name of a section's object */
-};
+#define PAGE "man/rouse-config.5"
 
 /* The part of a page that tells of the keys of one object. */
-static const char *section_about(const struct page *page, const char *object)
+static const char *section_about(const char *object)
 {
-    const char *text = contents(page->path);
-    const char *name = text_format(&arena, "%s%s%s", page->code[0], object, page->code[1]);
+    const char *text = contents(PAGE);
+    const char *name = text_format(&arena, "\\fB%s\\fR", object);
     const char *start = strstr(text, name);
-    ck_assert_msg(start, "%s has no section about %s", page->path, object);
-    const char *end = strstr(start, page->heading);
+    ck_assert_msg(start, "%s has no section about %s", PAGE, object);
+    const char *end = strstr(start, "\n.SH ");
     return end ? text_slice(&arena, start, (size_t)(end - start)) : start;
 }
 
-static void check_page(const struct page *page, const char *text, const struct setting *keys,
-                       const char *prefix, bool has_defaults)
+static void check_page(const char *text, const struct setting *keys, const char *prefix,
+                       bool has_defaults)
 {
     for (const struct setting *setting = keys; setting->key; setting++) {
         const char *name = text_format(&arena, "%s%s", prefix, setting->key);
         if (setting->kind == SETTING_GROUP && !text_equal(prefix, "monitoring.")) {
-            check_page(page, text, setting->keys, text_format(&arena, "%s.", name), has_defaults);
+            check_page(text, setting->keys, text_format(&arena, "%s.", name), has_defaults);
         } else if (setting->keys) {
-            check_page(page, section_about(page, name), setting->keys, "",
-                       setting->kind != SETTING_TOPICS);
+            check_page(section_about(name), setting->keys, "", setting->kind != SETTING_TOPICS);
         } else {
             const char *fallback = default_of(setting, has_defaults);
-            const char *entry = text_format(&arena, "%s%s%s", page->open, name, page->close);
+            const char *entry = text_format(&arena, ".TP\n\\fB%s\\fR", name);
             if (fallback)
-                entry = text_format(&arena, "%s%s%s", entry, page->before_default, fallback);
+                entry = text_format(&arena, "%s (default %s", entry, fallback);
             if (fallback && setting->kind == SETTING_NUMBER)
-                entry = text_format(&arena, "%s%s%" PRId64 " to %" PRId64, entry, page->next,
-                                    setting->min, setting->max);
-            ck_assert_msg(strstr(text, entry), "%s lacks %s", page->path, entry);
+                entry = text_format(&arena, "%s; %" PRId64 " to %" PRId64, entry, setting->min,
+                                    setting->max);
+            ck_assert_msg(strstr(text, entry), "%s lacks %s", PAGE, entry);
         }
     }
 }
 
-START_TEST(the_pages_have_every_key_with_its_default_and_range)
+START_TEST(the_man_page_has_every_key_with_its_default_and_range)
 {
-    static const struct page pages[] = {
-        {"docs/config.md", "\n## ", "\n| `", "` |", " `", "` | ", {"`", "`"}},
-        {"man/rouse-config.5", "\n.SH ", ".TP\n\\fB", "\\fR", " (default ", "; ", {"\\fB", "\\fR"}},
-    };
-    for (size_t i = 0; i < COUNT_OF(pages); i++)
-        check_page(&pages[i], contents(pages[i].path), config_settings, "", true);
+    check_page(contents(PAGE), config_settings, "", true);
 }
 END_TEST
 
@@ -120,6 +108,6 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    return SUITE_OF("settings", the_pages_have_every_key_with_its_default_and_range,
+    return SUITE_OF("settings", the_man_page_has_every_key_with_its_default_and_range,
                     the_schema_has_the_same_keys_defaults_and_ranges);
 }

@@ -19,7 +19,7 @@ static const char *source_file(const char *path)
 
 START_TEST(the_table_has_the_versions_that_are_installed_and_that_the_manual_names)
 {
-    const char *manual = source_file("docs/testing.md");
+    const char *manual = source_file("docs/operations.md");
     struct strings script = text_split(ARENA, source_file("tests/live/install-clients"), '\n');
     struct strings installed = {0};
     size_t pinned_count = 0;
