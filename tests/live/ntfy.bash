@@ -18,7 +18,7 @@ start_ntfy() {
     wait_until listening 2586
 }
 
-received() { bare curl -fsS "${@:2}" "$NTFY_URL/night-watch/json?poll=1" | jq -src "$1"; }
+received() { bare curl -fsS "${@:2}" "$NTFY_URL/night-watch/json?poll=1" | jq -src "map(.whole = .title + \"\\n\" + .message) | $1"; }
 
 start_closed_ntfy() {
     printf '%s\n' "auth-file: $SCRATCH/users.db" 'auth-default-access: deny-all' >>"$SCRATCH/ntfy.yml"

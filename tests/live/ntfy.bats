@@ -17,7 +17,7 @@ setup() {
     flush
     lose web 1 idle-reap ''
     flush 30m
-    is "$(rouse outbox --all --json | jq -c '[.messages[].text]')" received 'map(.message)'
+    is "$(rouse outbox --all --json | jq -c '[.messages[].text]')" received 'map(.whole)'
     is '[4,2]' received 'map(.priority)'
     is 2 rows sent
 }
@@ -31,7 +31,7 @@ setup() {
     start_ntfy
     flush 1h
     is '[[true,null]]' received 'map([(.message | utf8bytelength > 3000), .attachment])'
-    says '^Catching up on 30 messages' received '.[0].message'
+    says '^Catching up on 30 messages' received '.[0].whole'
     is 30 rows sent
 }
 
@@ -43,5 +43,5 @@ setup() {
 
     configure ".topics.lifeline.tokenFile = \"$SCRATCH/token\""
     is 'lifeline (ntfy): sent' rouse notify-test
-    says 'test from rouse' received '.[0].message' -u owner:made-up
+    says 'test from rouse' received '.[0].whole' -u owner:made-up
 }

@@ -16,7 +16,7 @@ setup() {
 
 labels() { received 'last | [.actions[]?.label] | join(", ")' "${LOGIN[@]}"; }
 
-newest_says() { tick && says "$1" received last.message "${LOGIN[@]}"; }
+newest_says() { tick && says "$1" received last.whole "${LOGIN[@]}"; }
 
 button() { received "map(select(.actions)) | last.actions[] | select(.label == \"$1\")" "${LOGIN[@]}"; }
 

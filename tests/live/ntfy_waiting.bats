@@ -31,7 +31,7 @@ offered() { tick_as_if_later && says . button 'Allow once'; }
     is 1 logged chat-ignored
     push "$(button 'Allow once')"
     wait_until test -e "$PROJECT/made-by-probe"
-    wait_until says '^Allowed once' received last.message "${LOGIN[@]}"
+    wait_until says '^Allowed once' received last.whole "${LOGIN[@]}"
     wait_until nothing_waits
     is 1 logged chat-ignored 'map(.count) | add'
 }

@@ -69,7 +69,7 @@ in_pane() { open_pane "$PROJECT" "${CLAUDE_ENV[@]}" "$@"; }
     submit "$PANE" 'hello there'
     wait_until test -s "$HOME/.codex/history.jsonl"
     tick 6m
-    says 'codex runs in ~/api.*its root, ~/.codex,' faults
+    says 'codex runs in ~/api.*its folder of settings, ~/.codex,' faults
     configure 'del(.runtimes.codex)'
     tick 6m
     is '' faults

@@ -315,7 +315,7 @@ not_applied() {
 @test "but not ten minutes later" {
     stored_yes
     tick 10m
-    not_applied 'no tick came in time'
+    not_applied 'rouse did not run in time'
 }
 
 @test "nor after the emergency stop" {

@@ -95,7 +95,7 @@ transcript() { echo "$ROOT"/projects/*/"$SID.jsonl"; }
     background /dev/null env -C "$PROJECT" CLAUDE_CONFIG_DIR="$HOME/.other" "$SCRATCH/clients/claude" -p Work
     wait_until is claude cat "/proc/$!/comm"
     tick 11m
-    says 'its root, ~/.other, is not in runtimes.claude.roots' faults
+    says 'its folder of settings, ~/.other, is not in runtimes.claude.roots' faults
 }
 
 @test "a sound session, subcommands, another folder's client and a dialog raise no such fault" {

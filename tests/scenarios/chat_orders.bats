@@ -24,7 +24,7 @@ orders() {
     [[ $output == *'only watching'*'Needs you:'*'log in'*'Sessions:'*'web: idle'* ]]
     says '1 stop' orders /summary
     run -0 orders '/why web'
-    [[ $output == 'web: idle'*Reaper* && $output != *api* ]]
+    [[ $output == 'web: idle'*Memory* && $output != *api* ]]
     says '^Not done.*nobody' orders '/why nobody'
     says '/say SESSION TEXT' orders hello
     says '/pause' orders /start

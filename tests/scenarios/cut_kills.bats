@@ -83,7 +83,7 @@ idle_reap_is_cut_short() {
     is 0 logged reap-abandoned
     tick 1m 20s
     alive "$PID"
-    is 1 told 'api could not be shed.*draft'
+    is 1 told 'api could not be shut down.*draft'
     moves "$SID" owner
     tell "$PANE" ' and the rest'
     wait_until eval 'tick 1s && over "$SID"'

@@ -124,7 +124,7 @@ all_sent() {
     is 0 rows send-failed-escalated
     flush 1m
     is 1 rows send-failed-escalated
-    says '^1 message to api could not be delivered: HTTP 500' accepted '.[0].message'
+    says '^1 message to api could not be delivered: HTTP 500' accepted '.[0].title'
     says 'rouse outbox$' inbox '.[0].text'
 
     lose api

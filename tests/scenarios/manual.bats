@@ -108,14 +108,14 @@ completions() {
     fake_cron
     next '^Done' <<<$'inbox\nyes'
     mkdir -p "$HOME"/{.standin/,}{api,web,docs}
-    start_agent web 'work @@5h:3600'
+    start_agent web 'work @@529'
     start_agent docs 'work @@401'
     start_agent api 'work @@perm:make_deploy'
     tick 20s
     next 'web .* resuming at'
     next 'make deploy'
     next 'allowed once'
-    tick 64m
+    tick 130s
     resumes web
     next '1 resumed by rouse, 1 still stopped'
     next docs

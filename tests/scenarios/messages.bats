@@ -59,7 +59,7 @@ headline() { inbox "$1 | .text | split(\"\n\")[0]"; }
     rouse queue pause
     start_agent web 'work @@tool'
     oom "$PID"
-    says 'but the queue is paused' headline last
+    says 'but rouse is paused' headline last
     says '^rouse queue resume$' inbox last.text
     is true inbox last.loud
     is 1 told 'restart is queued'

@@ -253,7 +253,7 @@ two_sessions() {
     run -64 rouse queue --all
     says api rouse queue requeue --all
     is 'queued gave-up:cannot-launch' eval 'echo "$(of api .status) $(of web .status)"'
-    says 'No session' rouse queue requeue --all
+    says 'No stopped session' rouse queue requeue --all
 }
 
 @test "a server that the tmux on the PATH cannot talk to is reached with its own program" {

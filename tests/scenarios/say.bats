@@ -145,7 +145,7 @@ shows_late() {
     tick 40s 40s
     is not-applied fate
     is '' heard
-    is 1 told 'your message.*may be in the composer'
+    is 1 told 'your message.*may be in the input box'
 }
 
 @test "a paste that is lost is made again after a while" {
@@ -178,7 +178,7 @@ shows_late() {
     tick 40s 40s
     is not-applied fate
     is 'paste Enter' keys
-    is 1 told 'your message.*still in the composer'
+    is 1 told 'your message.*still in the input box'
 }
 
 @test "one that cannot go after all is told" {
@@ -483,7 +483,7 @@ say_waits() {
     rouse say api hello
     tick 40s 40s
     owners_move api "$SID" 'rouse queue'
-    says 'did not get your message; it is still in the composer' flat rouse status
+    says 'did not get your message; it is still in the input box' flat rouse status
     read_inbox
     owner_presses "$PANE" C-u
     tell "$PANE" 'hello again'

@@ -46,7 +46,7 @@ verify() { bare XDG_RUNTIME_DIR="$SCRATCH/run" systemd-analyze --user --man=no v
     for command in "$line" "${line//\\%/%}"; do
         rm -rf "$STATE"
         is '' bare sh -c "$command"
-        says 'last tick was' rouse schedule show
+        says 'last ran' rouse schedule show
     done
 }
 

@@ -124,7 +124,7 @@ except OSError:
     says '1 unwatched' rouse status
     is '' needs
     advance 7m
-    says 'Schedule +STOPPED, last tick 7 min ago' rouse status
+    says 'Schedule +STOPPED, last ran 7 min ago' rouse status
     is schedule needs
 }
 
@@ -138,7 +138,7 @@ except OSError:
     rouse queue pause
     is paused needs
     says 'PAUSED since' rouse status
-    says 'q1 +api .* but the queue is paused' rouse queue
+    says 'q1 +api .* but rouse is paused' rouse queue
 }
 
 @test "a give-up needs the owner until the session answers" {

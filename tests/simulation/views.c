@@ -331,10 +331,14 @@ void check_nothing_is_left_to_rouse(void)
         require(!move || !works || agent->wanted || failed_act_was_told(agent), agent->id,
                 "it has finished its work, and is called stopped");
     }
-    struct strings written = db_strings(world.ctx.db, world.ctx.arena,
-                                        SQL("SELECT coalesce(quoting, text) FROM messages WHERE "
-                                            "incidents != '[]' AND NOT (? AND topic = ?)",
-                                            world.topics_lost, INBOX_TOPIC));
+    /* Without the advice at its end, whose place a button may take. */
+    struct strings written = db_strings(
+        world.ctx.db, world.ctx.arena,
+        SQL("SELECT substr(bytes, 1, length(bytes) - coalesce(advice, 0)) FROM (SELECT *,"
+            " CAST(coalesce(quoting, text) AS BLOB) AS bytes, json_extract(placing, iif(quoting"
+            " ISNULL, '$.advice_bytes', '$.quoting_advice_bytes')) AS advice FROM messages) WHERE"
+            " incidents != '[]' AND NOT (? AND topic = ?)",
+            world.topics_lost, INBOX_TOPIC));
     LIST_EACH (text, written)
         require(was_delivered(*text), "", "a message never reached the owner");
 }
