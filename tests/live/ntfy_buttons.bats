@@ -58,6 +58,7 @@ polls() { rouse notify-flush --no-send -v | grep -c '^ntfy replies' || true; }
         multiSelect: false, options: ["A", "B", "C", "D"] | map({label: ., description: "so"})}]}}]' \
         >"$MOCK/$TAG-four.json"
     submit "$PANE" "choose @@call:$TAG-four"
+    wait_until says '4. D' screen "$PANE"
     wait_until newest_says '^│ 4\. D'
     is '' labels
 }

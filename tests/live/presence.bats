@@ -7,7 +7,7 @@ load owner
 sounds() { inbox 'map(.loud)'; }
 
 @test "typing in the real client outside tmux is presence, and its output is not" {
-    logs_in -C "$PROJECT" "${CLAUDE_ENV[@]}" CLAUDE_CODE_OAUTH_TOKEN=sk-ant-oat01-dummy \
+    logs_in env -C "$PROJECT" "${CLAUDE_ENV[@]}" CLAUDE_CODE_OAUTH_TOKEN=sk-ant-oat01-dummy \
         "$CLAUDE" 'work @@slow:600'
     start_claude 'work @@401'
     stopped_at 'API Error|login'

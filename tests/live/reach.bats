@@ -89,7 +89,7 @@ in_pane() { open_pane "$PROJECT" "${CLAUDE_ENV[@]}" "$@"; }
     submit "$PANE" 'hello there'
     wait_until says 'Mock|reply' eval 'sqlite3 -readonly ~/.local/share/opencode/opencode.db "SELECT data FROM part"'
     tick 6m
-    says 'opencode runs in ~/api.*its root' faults
+    says 'opencode runs in ~/api.*its folder of settings' faults
     configure 'del(.runtimes.opencode)'
     tick 6m
     is '' faults

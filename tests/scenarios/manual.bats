@@ -119,6 +119,7 @@ completions() {
     resumes web
     next '1 resumed by rouse, 1 still stopped'
     next docs
+    tick
     resumes docs
     ((${#commands[@]} == 0))
 }
