@@ -86,7 +86,8 @@ static void review(struct actor *actor, struct arena *arena, struct subject *sub
     }
     subject->situation = situation_of(ctx, arena, actor->census, &subject->seen, entry, incident);
     /* A sweep has recorded something since the look was taken, so the look is the older. */
-    subject->situation.unknown |= stored->alive != subject->seen.before->alive;
+    const struct session *looked_at = subject->seen.before;
+    subject->situation.unknown |= !looked_at || stored->alive != looked_at->alive;
     queue_review(ctx, arena, entry, &subject->situation);
 }
 

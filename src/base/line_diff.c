@@ -25,15 +25,16 @@ static struct strings lines_of(struct arena *arena, const char *text, const char
 
 static void take(sqlite3_str *out, char mark, struct strings *lines, size_t count)
 {
-    for (; count > 0; count--, lines->count--)
+    for (; count > 0 && lines->items; count--, lines->count--)
         sqlite3_str_appendf(out, "\n%c %s", mark, *lines->items++);
 }
 
 static size_t same_at_end(struct strings old, struct strings new)
 {
     size_t count = 0;
-    while (count < old.count && count < new.count &&text_equal(old.items[old.count - 1 - count],
-                                                               new.items[new.count - 1 - count]))
+    size_t most = old.count < new.count ? old.count : new.count;
+    while (count < most &&
+           text_equal(old.items[old.count - 1 - count], new.items[new.count - 1 - count]))
         count++;
     return count;
 }

@@ -187,7 +187,8 @@ static bool take_object(struct cursor *cursor, struct outline *outline, const ch
         struct json_span key, value;
         if (!take_key(&c, &key))
             return false;
-        if (key.length == inner_length && c.at < c.end && *c.at == '{' && span_is(key, inner_key)) {
+        bool is_inner_key = inner_key && key.length == inner_length && span_is(key, inner_key);
+        if (is_inner_key && c.at < c.end && *c.at == '{') {
             *cursor = c;
             cursor->depth++;
             if (!take_object(cursor, inner, NULL, NULL))

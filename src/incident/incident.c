@@ -191,10 +191,10 @@ const struct asking *incident_asked(const struct incident *incident)
 
 int64_t incident_cause_ms(const struct incident *incident)
 {
+    int64_t stopped_ms = incident->stopped_ms, step_ms = incident->step_ms;
     const struct trouble *trouble = incident_trouble(incident);
-    bool names_earlier_step = trouble && trouble->since_ms && trouble->since_ms < incident->step_ms;
-    return later_of(incident->stopped_ms,
-                    names_earlier_step ? trouble->since_ms : incident->step_ms);
+    bool names_earlier_step = trouble && trouble->since_ms && trouble->since_ms < step_ms;
+    return later_of(stopped_ms, names_earlier_step ? trouble->since_ms : step_ms);
 }
 
 int64_t incident_down_ms(const struct incident *incident, int64_t now)

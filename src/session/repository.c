@@ -32,7 +32,7 @@ static const char *text_in(struct arena *arena, const char *folder, const char *
 
 static const char *line_after(struct arena *arena, const char *text, const char *prefix)
 {
-    if (!text_starts(text, prefix))
+    if (!text || !text_starts(text, prefix))
         return NULL;
     text += strlen(prefix);
     return text_slice(arena, text, strcspn(text, "\r\n"));

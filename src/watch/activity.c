@@ -37,14 +37,14 @@ static bool awaits_helper(const struct observation *seen)
     return awaited_work(seen) == WAIT_HOOK || (awaited_work(seen) == WAIT_TOOL && all_mcp);
 }
 
-static enum purpose purpose_of_command(struct arena *arena, struct processes command)
+static enum program_purpose purpose_of_command(struct arena *arena, struct processes command)
 {
-    enum purpose strongest = PURPOSE_UNKNOWN;
+    enum program_purpose strongest = PURPOSE_UNKNOWN;
     LIST_EACH (process, command) {
         struct strings argv = {0};
         struct error gone;
         process_arguments(arena, process->id.pid, &argv, &gone);
-        enum purpose purpose = purpose_of_program(arena, argv);
+        enum program_purpose purpose = purpose_of_program(arena, argv);
         strongest = purpose > strongest ? purpose : strongest;
     }
     LIST_EACH (process, command) {

@@ -75,7 +75,7 @@ static bool waits_for_line(struct strings leading, struct strings words)
            (text_equal(program, "tail") && has_flag(words, "", "--pid"));
 }
 
-enum purpose purpose_of_program(struct arena *arena, struct strings argv)
+enum program_purpose purpose_of_program(struct arena *arena, struct strings argv)
 {
     /* A program that sets its own title, as npm does, has all its words in the first. */
     struct strings words = text_split(arena, strings_join(arena, argv, " "), ' ');
@@ -127,7 +127,7 @@ enum intent intent_of_reply(struct arena *arena, const char *reply)
     return strongest;
 }
 
-bool is_left_on_purpose(enum purpose purpose, enum intent intent)
+bool is_left_on_purpose(enum program_purpose purpose, enum intent intent)
 {
     return purpose == PURPOSE_SERVES || purpose == PURPOSE_WATCHES ||
            (purpose == PURPOSE_UNKNOWN && intent == INTENT_LEAVES);

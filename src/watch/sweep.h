@@ -22,7 +22,7 @@ struct sweep {
     struct site_lists sites;
     struct profile profile;
     struct replies {
-        struct reply {
+        struct model_reply {
             const char *root, *model;
             int64_t at_ms;
             int64_t asked_ms; /* the latest request that has been answered since the last sweep */

@@ -152,12 +152,12 @@ static void note_unattended(const struct sweep *sweep, struct arena *arena,
     if (!asking || !seen->peer || text_equal(session->unattended_prompt, asking->id))
         return;
     int64_t open_ms = sweep->ctx->now - asking->since_ms;
-    if (asking->hook && owner_presence(sweep->ctx) == PRESENCE_AWAY)
-        session->unattended_prompt = asking->id;
-    else if (open_ms >= UNATTENDED_MS && open_ms < config->notices.prompt_wait_ms &&
-             topic_takes_orders(
-                 config_topic(config, config_topic_of_peer(config, seen->peer->name))) &&
-             !(look(sweep, arena, seen->live, &view) && view.owner_present))
+    bool is_early = open_ms >= UNATTENDED_MS && open_ms < config->notices.prompt_wait_ms;
+    bool unattended = asking->hook && owner_presence(sweep->ctx) == PRESENCE_AWAY;
+    if (!unattended && is_early &&
+        topic_takes_orders(config_topic(config, config_topic_of_peer(config, seen->peer->name))))
+        unattended = !look(sweep, arena, seen->live, &view) || !view.owner_present;
+    if (unattended)
         session->unattended_prompt = asking->id;
 }
 
@@ -406,8 +406,9 @@ static void note_reply(struct sweep *sweep, const struct session *session,
         }
     }
     LIST_ADD(arena, &sweep->replies,
-             (struct reply){text_copy(arena, session->root), text_copy(arena, transcript->model),
-                            transcript->reply_ms, asked_ms});
+             (struct model_reply){text_copy(arena, session->root),
+                                  text_copy(arena, transcript->model), transcript->reply_ms,
+                                  asked_ms});
 }
 
 static bool is_in_faulty_folder(const struct context *ctx, struct arena *arena,

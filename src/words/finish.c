@@ -5,13 +5,14 @@
 
 const char *work_words(struct arena *arena, const struct work *work, const struct work_left *left)
 {
-    int64_t length_ms = work_length_ms(work), done = left->todos.done, open = left->todos.open;
+    int64_t length_ms = work_length_ms(work);
+    long long done = left->todos.done, open = left->todos.open;
     const char *after = length_ms >= SECOND_MS
                             ? text_format(arena, " after %s", clock_format_span(arena, length_ms))
                             : "";
     if (open)
-        return text_format(arena, "stopped%s with work left, %lld of %lld done", after,
-                           (long long)done, (long long)(done + open));
+        return text_format(arena, "stopped%s with work left, %lld of %lld done", after, done,
+                           done + open);
     if (left->announced)
         return text_format(arena, "stopped%s with work left, and no final answer", after);
     return text_format(arena, "finished%s", after);

@@ -115,8 +115,8 @@ static const char *unasked_words(const struct context *ctx, const struct plan *p
 const char *missing_figures_words(const struct context *ctx, const struct account *account)
 {
     static const char *const obstacles[] = {
-        [FIGURES_TRAFFIC_OFF] = "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC keeps the client from "
-                                "fetching them",
+        [FIGURES_TRAFFIC_OFF] =
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC keeps the client from fetching them",
         [FIGURES_SANDBOX] = "its sessions run in a sandbox, whose client rouse does not start",
         [FIGURES_TOKEN_LOGIN] = "a login by CLAUDE_CODE_OAUTH_TOKEN is never given any; use /login",
         [FIGURES_NO_PLAN] = "its sessions pay by an API key or through a cloud, and use no plan"};

@@ -23,7 +23,7 @@ load sandbox
     tick 20s
     calm
     is 0 copies codex
-    is 1 inbox 'map(select(.text | test("It ran in a sandbox"))) | length'
+    is 1 inbox 'map(select(.text | test("it ran in a sandbox"))) | length'
 }
 
 @test "so is a thread whose daemon is in there" {

@@ -3,7 +3,7 @@
 #include "support/unit.h"
 #include "watch/lasting.h"
 
-static void expect(enum purpose purpose, const char *const *commands)
+static void expect(enum program_purpose purpose, const char *const *commands)
 {
     struct arena *arena = scratch_arena();
     for (; *commands; commands++)
