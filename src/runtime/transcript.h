@@ -169,8 +169,8 @@ struct read_state {
     const char *windows;  /* the latest that had a window */
     int64_t windows_ms;   /* when that was stated */
     int64_t names_size;   /* how much of the list of thread names has been read */
-    int64_t reviewed_ms;  /* when its reviewer refused the latest call, and why */
-    const char *review;
+    int64_t reviewed_ms;  /* when its reviewer refused the latest call, or may have */
+    const char *review;   /* the reason for the turn's latest refusal */
 };
 
 struct transcript {

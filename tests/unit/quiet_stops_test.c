@@ -113,6 +113,8 @@ static const char *codex_cue(char letter)
     case 'n':
         return codex_line("response_item",
                           "'type':'function_call_output','output':'" REJECTION "'");
+    case 'g':
+        return codex_line("event_msg", "'type':'raw_response_completed','guardian':{}");
     case '!':
         return scratch_json("{'timestamp':'%s','type':'event_msg','payload':{'type':"
                             "'turn_aborted','reason':'interrupted'}}\n",
@@ -204,8 +206,8 @@ END_TEST
 
 START_TEST(the_reviewers_abort_is_not_the_owners_escape)
 {
-    expect_verdict(codex, "review-refused owner", "(cn! (cncncn! (crcn!");
-    expect_verdict(codex, "interrupted", "(cni (cnc! (cncr! (cr! (cnA(!");
+    expect_verdict(codex, "review-refused owner", "(cn! (cncncn! (crcn! (cgncg!");
+    expect_verdict(codex, "interrupted", "(cni (cnc! (cncr! (cr! (cnA(! (cg! (cncgi (cnA(cg!");
     expect_verdict(codex, "idle", "(cnA (cn!(A");
     ck_assert_str_eq(play_script(codex, "(cn!").refusal.content,
                      "It wipes \"prod\" with TOKEN=***");

@@ -548,6 +548,17 @@ static void note_review(struct reader *reader, struct json_span output)
         review_reason(reader->arena, text_slice(reader->arena, output.start, output.length));
 }
 
+/* On a busy machine the abort overtakes the last refusal, and leaves only that a review ended. */
+static void read_response_end(struct reader *reader, const struct outline *line,
+                              struct json_span event)
+{
+    struct read_state *state = &reader->transcript->read_state;
+    if (!state->review || !span_given(span_get(event, "guardian")))
+        return;
+    stamp(reader, line);
+    state->reviewed_ms = reader->transcript->line_ms;
+}
+
 /* The reviewer's abort is recorded as Escape is, but comes sooner than any person could act. */
 static void read_abort(struct reader *reader, struct json_span event)
 {
@@ -628,7 +639,7 @@ static void read_start(struct reader *reader, struct json_span event)
     repeats_next_turn(&reader->transcript->repeats, reader->transcript->line_ms);
     reader->transcript->work.announces = false;
     state->input_ms = reader->transcript->line_ms;
-    state->snapshot = state->turn_id = NULL;
+    state->snapshot = state->turn_id = state->review = NULL;
     state->asks_owner = false;
     state->reviewed_ms = 0;
     reader_name(reader, &state->turn_id, span_get(event, "turn_id"));
@@ -662,6 +673,8 @@ static void read_event(struct reader *reader, const struct outline *line, struct
         codex_read_completion(reader, &completion);
     } else if (span_is(type, "thread_settings_applied")) {
         read_settings(reader, span_get(event, "thread_settings"));
+    } else if (span_is(type, "raw_response_completed")) {
+        read_response_end(reader, line, event);
     } else if (span_is(type, "turn_aborted")) {
         stamp(reader, line);
         read_abort(reader, event);
