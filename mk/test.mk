@@ -1,4 +1,4 @@
-# make test | test-live [ONLY="topic..."] [FILTER=regex] [TAGS=main-loop] [CLAUDE_VERSION=...]; see docs/testing.md.
+# make test | test-live [ONLY="topic..."] [FILTER=regex] [TAGS=main-loop] [CLAUDE_VERSION=...]; see docs/dev/testing.md.
 # A real client that is starting takes two cores, and starves another of the time to redraw.
 LIVE_JOBS := $(or $(JOBS),1)
 # A scenario spends half of its time waiting for a screen or a process.

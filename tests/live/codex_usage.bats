@@ -11,7 +11,10 @@ parks_and_goes_on() {
     answers near
     ask 'use it up'
     answers slownear ok
+    local before
+    before=$(requests length)
     say "$2"
+    wait_until is $((before + 1)) requests length
     tick_until is 'limit queued' newest '"\(.cause) \(.status)"'
     is 1 inbox 'map(select(.text | contains("was interrupted to keep your reserve"))) | length'
     tick 30m
