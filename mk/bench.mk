@@ -1,4 +1,4 @@
-# make bench [ONLY="quiet sessions"]; see docs/performance.md.
+# make bench [ONLY="quiet sessions"]; see docs/dev/performance.md.
 BENCH_TOOLS = $(BUILD)/tests/bench/cpu $(BUILD)/tests/bench/lines
 
 .PHONY: bench

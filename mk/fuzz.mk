@@ -1,4 +1,4 @@
-# make fuzz [ONLY="target..."] [FUZZ_SECONDS=600]; see docs/testing.md.
+# make fuzz [ONLY="target..."] [FUZZ_SECONDS=600]; see docs/dev/testing.md.
 FUZZ_SECONDS ?= 600
 FUZZED = build/fuzz
 FUZZ_TARGETS = $(patsubst tests/fuzz/%_fuzz.c,%,$(call topics,tests/fuzz/%_fuzz.c))

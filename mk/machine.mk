@@ -1,4 +1,4 @@
-# make test-machine [ONLY="topic..."] [FILTER=regex]: the package in a guest; see docs/testing.md.
+# make test-machine [ONLY="topic..."] [FILTER=regex]: the package in a guest; see docs/dev/testing.md.
 MACHINE ?= build/machine
 
 .PHONY: test-machine

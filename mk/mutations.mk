@@ -1,4 +1,4 @@
-# make mutations [FILTER=regex] [TRIES=10]: breaks each guard, gate and proof; see docs/testing.md.
+# make mutations [FILTER=regex] [TRIES=10]: breaks each guard, gate and proof; see docs/dev/testing.md.
 TRIES ?= 10
 
 .PHONY: mutations

@@ -18,7 +18,7 @@
 /* The secrets that setup and serve keep beside the config. */
 #define CONFIG_SECRETS "telegram-token* slack-url* discord-url* webhook-url* api-token"
 
-/* In the order of docs/architecture.md. A run that still had one would make the state again. */
+/* In the order of docs/dev/architecture.md. A run that still had one would make the state again. */
 static const char *const locks[] = {"sweep",          "resume-tick",    "notify-flush",
                                     "notices-report", LISTEN_NEXT_LOCK, LISTEN_LOCK};
 
