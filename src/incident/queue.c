@@ -364,6 +364,16 @@ struct entry *queue_take_death(const struct context *ctx, struct arena *arena,
     return entry;
 }
 
+void queue_make_due(const struct context *ctx, int64_t entry_id)
+{
+    db_begin(ctx->db);
+    struct entry *entry = entry_load(ctx->db, ctx->arena, entry_id);
+    if (entry && entry->status == STATUS_QUEUED) {
+        rule_schedule(entry, ctx->now, &ctx->config);
+        entry_update(ctx, entry);
+    }
+}
+
 void queue_note_answer(const struct context *ctx, const char *root, const char *model,
                        int64_t asked_ms)
 {
@@ -381,15 +391,9 @@ void queue_note_answer(const struct context *ctx, const char *root, const char *
         &waiting);
     LIST_EACH (stale, waiting) {
         const struct incident *incident = incident_load(ctx->db, ctx->arena, stale->incident_id);
-        if (!incident ||
-            !rule_limit_has_lifted(stale, &incident->troubles[STEP_ERROR], model, asked_ms))
-            continue;
-        db_begin(ctx->db);
-        struct entry *entry = entry_load(ctx->db, ctx->arena, stale->id);
-        if (entry && entry->status == STATUS_QUEUED) {
-            rule_schedule(entry, ctx->now, &ctx->config);
-            entry_update(ctx, entry);
-        }
+        if (incident &&
+            rule_limit_has_lifted(stale, &incident->troubles[STEP_ERROR], model, asked_ms))
+            queue_make_due(ctx, stale->id);
     }
 }
 

@@ -1,6 +1,6 @@
 #include "incident/reserve.h"
 
-#include "incident/rules.h"
+#include "incident/queue.h"
 #include "session/plan.h"
 
 #define CALL_PATIENCE_MS (2 * MINUTE_MS)
@@ -132,13 +132,7 @@ void parked_release(const struct context *ctx)
                    ctx->now, stop_names[STOP_PARKED]),
                &parked);
     LIST_EACH (stale, parked) {
-        if (reserve_until_ms(ctx, stale->session_id))
-            continue;
-        db_begin(ctx->db);
-        struct entry *entry = entry_load(ctx->db, ctx->arena, stale->id);
-        if (entry && entry->status == STATUS_QUEUED) {
-            rule_schedule(entry, ctx->now, &ctx->config);
-            entry_update(ctx, entry);
-        }
+        if (!reserve_until_ms(ctx, stale->session_id))
+            queue_make_due(ctx, stale->id);
     }
 }

@@ -1,10 +1,9 @@
-#include "jsonl.h"
+#include "runtime/jsonl.h"
 
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/json.h"
 #include "base/secrets.h"
-#include "runtime/jsonl.h"
 #include "runtime/reader.h"
 #include "runtime/runtime.h"
 #include "runtime/transcript.h"

@@ -1,7 +1,6 @@
-#include "runtime.h"
+#include "runtime/runtime.h"
 
 #include "base/text.h"
-#include "runtime/runtime.h"
 
 #define DECLARE(id, name, ...) extern const struct runtime name##_runtime;
 EACH_RUNTIME(DECLARE)

@@ -438,6 +438,7 @@ bool table_next(struct rows *rows, struct arena *arena, const struct table *tabl
 {
     if (!rows_next(rows))
         return false;
+    memset(record, 0, table->shape.size);
     for (size_t i = 0; i < table->shape.count; i++)
         load_field(rows, arena, (int)i, &table->shape.fields[i], record);
     return true;

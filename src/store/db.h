@@ -149,7 +149,7 @@ struct table {
 /* `where` is what follows "SELECT … FROM table": a WHERE, an ORDER BY, a LIMIT, or "". */
 struct rows table_query(struct db *db, const struct table *table, struct sql where);
 
-/* rows_next, loading the row into the record. */
+/* rows_next, loading the row into the record. A member that has no column becomes zero. */
 bool table_next(struct rows *rows, struct arena *arena, const struct table *table, void *record);
 
 /* The first matching row, or NULL. */

@@ -35,10 +35,7 @@ static const struct table table = {"faults", SHAPE(struct fault, fields)};
 struct faults faults_load(struct db *db, struct arena *arena)
 {
     struct faults faults = {0};
-    struct fault fault;
-    for (struct rows rows = table_query(db, &table, SQL("ORDER BY since_ms, subject"));
-         table_next(&rows, arena, &table, &fault);)
-        LIST_ADD(arena, &faults, fault);
+    TABLE_LIST(db, arena, &table, SQL("ORDER BY since_ms, subject"), &faults);
     return faults;
 }
 

@@ -1,4 +1,5 @@
 #include "base/record.h"
+#include "store/db.h"
 #include "support/property.h"
 #include "support/scratch.h"
 #include "support/unit.h"
@@ -83,9 +84,25 @@ START_TEST(an_owned_record_outlives_the_arena_that_it_came_from)
 }
 END_TEST
 
+START_TEST(a_member_that_has_no_column_loads_as_zero)
+{
+    const struct table numbers = {"numbers", {sizeof(struct outer), outer_fields, 1}};
+    struct error err;
+    struct db *db = db_open(ARENA, ":memory:", DB_CREATE, &err);
+    db_run_script(db, "CREATE TABLE numbers (number); INSERT INTO numbers VALUES (5)");
+    struct outer record = {.flag = true, .inner.text = "left over"};
+    struct rows rows = table_query(db, &numbers, SQL(""));
+    ck_assert(table_next(&rows, ARENA, &numbers, &record));
+    ck_assert(record_equal(&shape, &record, &(struct outer){.number = 5}));
+    rows_end(&rows);
+    db_close(db);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     return SUITE_OF("record", a_record_comes_back_exactly_and_differs_only_if_it_does,
                     another_versions_record_loads_as_far_as_it_is_known,
-                    an_owned_record_outlives_the_arena_that_it_came_from);
+                    an_owned_record_outlives_the_arena_that_it_came_from,
+                    a_member_that_has_no_column_loads_as_zero);
 }
