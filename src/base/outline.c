@@ -8,8 +8,15 @@
 
 enum { COUNT_DIGITS_MAX = 15 };
 
+/* Which of the 64 bytes from `block` on are quotes. With no bits set, it says nothing. */
+struct quotes {
+    const char *block;
+    uint64_t bits;
+};
+
 struct cursor {
     const char *at, *end;
+    struct quotes quotes;
     int tokens;
     int depth; /* of the containers around the one that it is in */
 
@@ -20,7 +27,8 @@ struct cursor {
 
 static inline struct cursor cursor_at(struct json_span span)
 {
-    return (struct cursor){.at = span.start, .end = span.start + span.length, .tokens = 1};
+    return (struct cursor){
+        .at = span.start, .end = span.start + span.length, .quotes.block = span.start, .tokens = 1};
 }
 
 static bool is_space(char c)
@@ -46,25 +54,37 @@ static inline bool take(struct cursor *c, char wanted)
 
 /* Passing over values, as fast as can be */
 
-/* Most strings are short, and for those a call costs more than the search. */
-__attribute__((always_inline)) static inline const char *next_quote(const char *at, const char *end)
+/* Most strings are short, so one look at a block of bytes finds the ends of several. */
+__attribute__((always_inline)) static inline const char *next_quote(struct quotes *known,
+                                                                    const char *at, const char *end)
 {
 #ifdef __SSE2__
-    enum { STEP = sizeof(__m128i), STEPS = 3 };
-    for (int step = 0; step < STEPS && end - at >= STEP; step++, at += STEP) {
-        __m128i bytes = _mm_loadu_si128((const __m128i *)at);
-        int quotes = _mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('"')));
-        if (quotes)
-            return at + __builtin_ctz((unsigned)quotes);
+    enum { BLOCK = 64, STEP = sizeof(__m128i) };
+    size_t passed = (size_t)(at - known->block);
+    if (passed < BLOCK && known->bits >> passed)
+        return at + __builtin_ctzll(known->bits >> passed);
+    if (end - at >= BLOCK) {
+        *known = (struct quotes){at, 0};
+#pragma GCC unroll 4
+        for (int step = 0; step < BLOCK; step += STEP) {
+            __m128i bytes = _mm_loadu_si128((const __m128i *)(at + step));
+            int found = _mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('"')));
+            known->bits |= (uint64_t)found << step;
+        }
+        if (known->bits)
+            return at + __builtin_ctzll(known->bits);
     }
+#else
+    (void)known;
 #endif
     return memchr(at, '"', (size_t)(end - at));
 }
 
 /* From an opening quote to just past the closing one, or NULL. */
-__attribute__((always_inline)) static inline const char *string_end(const char *at, const char *end)
+__attribute__((always_inline)) static inline const char *string_end(struct quotes *known,
+                                                                    const char *at, const char *end)
 {
-    for (at = next_quote(at + 1, end); at; at = memchr(at + 1, '"', (size_t)(end - at - 1))) {
+    while ((at = next_quote(known, at + 1, end))) {
         const char *before = at - 1;
         if (*before != '\\')
             return at + 1;
@@ -84,11 +104,12 @@ struct passed {
 
 static struct passed pass_container(const char *at, const char *end, int depth)
 {
+    struct quotes quotes = {at, 0};
     int tokens = 0, open = 0, open_max = JSON_DEPTH_MAX - 1 - depth;
     while (at < end) {
         char byte = *at;
         if (byte == '"') {
-            if (!(at = string_end(at, end)))
+            if (!(at = string_end(&quotes, at, end)))
                 break;
             /* What nearly always follows. */
             bool is_joined = at < end && (*at == ':' || *at == ',');
@@ -129,7 +150,7 @@ __attribute__((always_inline)) static inline bool take_value(struct cursor *c,
     const char *start = c->at;
     const char *end;
     if (*start == '"') {
-        end = string_end(start, c->end);
+        end = string_end(&c->quotes, start, c->end);
     } else if (*start == '{' || *start == '[') {
         struct passed passed = pass_container(start, c->end, c->depth);
         end = passed.end;
@@ -147,7 +168,7 @@ __attribute__((always_inline)) static inline bool take_value(struct cursor *c,
 /* With its colon. Half of all tokens are keys, so they do not go the long way of a value. */
 __attribute__((always_inline)) static inline bool take_key(struct cursor *c, struct json_span *key)
 {
-    const char *end = take(c, '"') ? string_end(c->at - 1, c->end) : NULL;
+    const char *end = take(c, '"') ? string_end(&c->quotes, c->at - 1, c->end) : NULL;
     if (!end)
         return false;
     *key = (struct json_span){c->at - 1, (size_t)(end - c->at + 1)};
@@ -193,7 +214,7 @@ static bool take_object(struct cursor *cursor, struct outline *outline, const ch
             cursor->depth++;
             if (!take_object(cursor, inner, NULL, NULL))
                 return false;
-            c = (struct cursor){cursor->at, c.end, cursor->tokens + 1, .depth = c.depth};
+            c = (struct cursor){cursor->at, c.end, c.quotes, cursor->tokens + 1, .depth = c.depth};
             outline->inner = inner;
             value = inner->whole;
         } else if (!take_value(&c, &value)) {

@@ -225,6 +225,22 @@ START_TEST(an_outline_finds_what_the_parser_finds_and_refuses_a_torn_line)
 }
 END_TEST
 
+START_TEST(a_string_of_any_length_ends_at_its_own_quote)
+{
+    for (int length = 0; length < 200; length++) {
+        const char *string = text_format(ARENA, "\"%*s\\\"%*s\\\\\"", length, "", length % 70, "");
+        const char *text =
+            text_format(ARENA, "{\"a\":%s,\"b\":[%s,\"]\"],\"c\":%s}", string, string, string);
+        struct outline outline;
+        size_t size = strlen(text);
+        ck_assert(outline_take(&outline, (struct json_span){arena_copy(ARENA, text, size), size}));
+        ck_assert_uint_eq(outline_get(&outline, "a").length, strlen(string));
+        ck_assert_uint_eq(outline_get(&outline, "b").length, strlen(string) + strlen("[,']']"));
+        ck_assert_uint_eq(outline_get(&outline, "c").length, strlen(string));
+    }
+}
+END_TEST
+
 START_TEST(a_glance_sees_only_the_members_of_its_own_object)
 {
     struct json_span line = span_of(scratch_json(
@@ -261,6 +277,7 @@ Suite *test_suite(void)
                     the_writer_leaves_out_what_is_absent_and_escapes_controls,
                     whatever_is_written_is_read_back, damage_is_judged_as_sqlite_judges_it,
                     an_outline_finds_what_the_parser_finds_and_refuses_a_torn_line,
+                    a_string_of_any_length_ends_at_its_own_quote,
                     a_glance_sees_only_the_members_of_its_own_object,
                     the_start_of_an_object_is_outlined_up_to_its_first_nested_value);
 }
