@@ -92,7 +92,7 @@ static bool attempt_once(struct actor *actor, struct arena *arena, struct subjec
 {
     struct facts facts = facts_find(actor, arena, subject, request);
     *result = (struct act_result){.verdict = decide(subject, request, &facts), .facts = facts};
-    bool is_held = result->verdict.ruling && result->verdict.why.guard < GUARD_EXPIRED;
+    bool is_held = result->verdict.ruling && !guard_is_told_last(result->verdict.why.guard);
     if (is_held || request->depth == DEPTH_GLANCE)
         return true;
     if (!db_commit(actor->ctx->db, err))

@@ -206,7 +206,7 @@ static bool probe_victim(const struct probing *it, struct error *err)
     if (!probe_screen(it, err))
         return false;
     enum guard so_far = gate_decide(it->request->act, it->request->ordered, facts).why.guard;
-    if (so_far == GUARD_NONE || so_far > GUARD_NO_WAY_BACK)
+    if (so_far == GUARD_NONE || guard_is_told_last(so_far))
         close_if(it, GUARD_NO_WAY_BACK,
                  !victim_has_way_back(it->ctx, it->arena, it->seen, it->request));
     return true;

@@ -67,3 +67,8 @@ const char *const guard_names[] = {
     [GUARD_MENU] = "limit-menu",
     NULL,
 };
+
+bool guard_is_told_last(enum guard guard)
+{
+    return guard >= GUARD_EXPIRED;
+}

@@ -4,6 +4,8 @@
  */
 #pragma once
 
+#include <stdbool.h>
+
 enum guard {
     GUARD_NONE,
 
@@ -86,3 +88,6 @@ enum { GUARD_COUNT = GUARD_MENU + 1 };
 
 /* As `heldBy` and `guard` have them in the reports. */
 extern const char *const guard_names[];
+
+/* Whether it is in the last group above. */
+bool guard_is_told_last(enum guard guard);

@@ -241,7 +241,7 @@ static struct move wait_move(const struct standing *it, const struct config *con
                                  : owners(MOVE_STUCK, HELP_VISIT);
     bool in_reach = !it->session->job && (!it->session->reach.live.interrupt.kind ||
                                           is_stuck_between_turns(it->session, &it->incident));
-    return owners(wait > WAIT_SILENT_TURN ? MOVE_STUCK : MOVE_SILENT_TURN,
+    return owners(wait_is_on_work(wait) ? MOVE_STUCK : MOVE_SILENT_TURN,
                   in_reach ? through_rouse(it, config, HELP_INTERRUPT) : HELP_VISIT);
 }
 

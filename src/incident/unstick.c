@@ -29,7 +29,7 @@ struct entry *unstick_order(const struct context *ctx, struct arena *arena,
     entry->unstick.ordered = true;
     entry->unstick.may_interrupt = !is_stuck_between_turns(session, incident);
     entry->unstick.work =
-        trouble_stands(wait) && wait_of(wait) >= WAIT_TOOL ? *wait : (struct trouble){0};
+        trouble_stands(wait) && wait_is_on_work(wait_of(wait)) ? *wait : (struct trouble){0};
     rule_schedule(entry, ctx->now, &ctx->config);
     if (open)
         entry_update(ctx, entry);

@@ -22,9 +22,19 @@ enum wait wait_of(const struct trouble *trouble)
     return index < 0 ? WAIT_NONE : (enum wait)index;
 }
 
+bool wait_is_on_work(enum wait wait)
+{
+    return wait == WAIT_TOOL || wait == WAIT_AGENT || wait == WAIT_HOOK || wait == WAIT_COMMAND;
+}
+
 bool wait_is_stuck(enum wait wait)
 {
-    return wait >= WAIT_SILENT_TURN;
+    return wait == WAIT_SILENT_TURN || wait_is_on_work(wait);
+}
+
+bool wait_is_clients(enum wait wait)
+{
+    return wait == WAIT_RETRY || wait == WAIT_RUNAWAY || wait_is_stuck(wait);
 }
 
 bool is_running_away(const struct trouble *trouble)

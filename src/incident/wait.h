@@ -12,7 +12,6 @@ enum wait {
     WAIT_RETRY,   /* the client keeps trying a request again */
     WAIT_RUNAWAY,
     WAIT_SILENT_TURN,
-    /* Work that it depends on has shown no output and no CPU use. */
     WAIT_TOOL,
     WAIT_AGENT,
     WAIT_HOOK,
@@ -24,8 +23,14 @@ extern const char *const wait_names[];
 /* WAIT_NONE if it is of any other type. */
 enum wait wait_of(const struct trouble *trouble);
 
+/* Whether work that the session depends on has shown no output and no CPU use. */
+bool wait_is_on_work(enum wait wait);
+
 /* Whether nothing suggests that such a wait will ever end. A prompt is for the owner to end. */
 bool wait_is_stuck(enum wait wait);
+
+/* Whether the client is at fault, and is not just waiting for its owner or obeying them. */
+bool wait_is_clients(enum wait wait);
 
 /* Whether it is a runaway that stands, and has not been interrupted. */
 bool is_running_away(const struct trouble *trouble);
@@ -33,7 +38,7 @@ bool is_running_away(const struct trouble *trouble);
 /* Whether the session is stuck on background work with no turn open, and so can take a line. */
 bool is_stuck_between_turns(const struct session *session, const struct incident *incident);
 
-/* The work that the session depends on just now: WAIT_TOOL or a later one, else WAIT_NONE. */
+/* The work that the session depends on just now: see wait_is_on_work. Or WAIT_NONE. */
 enum wait awaited_work(const struct observation *seen);
 
 /* Whether neither the session nor that work has shown any progress for stuckMinutes. */

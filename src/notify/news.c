@@ -68,7 +68,7 @@ static enum urgency judge_ended(const struct standing *it, const struct config *
                    : NEWS_NONE;
     /* The owner who has just answered a prompt, or given an order, knows that. */
     bool was_stuck = ending_is_recovery(incident->ending) &&
-                     wait_of(&incident->troubles[STEP_WAIT]) >= WAIT_RETRY;
+                     wait_is_clients(wait_of(&incident->troubles[STEP_WAIT]));
     bool known = (incident->step_kind == STEP_WAIT && !was_stuck) ||
                  incident->step_kind == STEP_ACT || incident->ending == ENDING_LAPSED ||
                  incident->death == DEATH_OPERATOR;

@@ -21,7 +21,7 @@ const char *const stop_names[] = {
     [STOP_PARKED] = "parked",
     [STOP_WAKEUP_OVERDUE] = "wakeup-overdue",
     [STOP_TASK_OVERDUE] = "task-overdue",
-    NULL,
+    [STOP_COUNT] = NULL,
 };
 static const char *const last_names[] = {"", "start", "wake", "work", "words", "excused", NULL};
 
@@ -34,6 +34,11 @@ enum stop stop_of(const char *error_type)
 bool stop_is_models_slip(enum stop stop)
 {
     return stop == STOP_UNANSWERED || stop == STOP_CALL_AS_TEXT;
+}
+
+bool stop_is_overdue(enum stop stop)
+{
+    return stop == STOP_WAKEUP_OVERDUE || stop == STOP_TASK_OVERDUE;
 }
 
 static const struct field refusal_fields[] = {

@@ -32,13 +32,17 @@ enum stop {
     STOP_CUT_SHORT, /* its transcript is, so what stopped it is not recorded */
     STOP_PARKED,    /* by rouse: see incident/reserve.h */
     STOP_WAKEUP_OVERDUE,
-    STOP_TASK_OVERDUE
+    STOP_TASK_OVERDUE,
+    STOP_COUNT
 };
 extern const char *const stop_names[];
 enum stop stop_of(const char *error_type);
 
 /* Whether the model's own output is at fault, so that one retry is all that may help. */
 bool stop_is_models_slip(enum stop stop);
+
+/* Whether the client has let the time of its own scheduled work go by. */
+bool stop_is_overdue(enum stop stop);
 
 /* A turn that an API error ended, or one of those other stops. */
 struct refusal {

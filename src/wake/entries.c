@@ -73,7 +73,7 @@ static void note_verdict(const struct context *ctx, const struct subject *subjec
         why.guard = GUARD_PROBE_FAILED;
     if (drops[why.guard])
         entry_change(ctx, subject->entry, ON_INVALIDATE, drops[why.guard]);
-    else if (why.guard >= GUARD_EXPIRED)
+    else if (guard_is_told_last(why.guard))
         note_late_guard(ctx, subject, result);
     else
         hold(ctx, subject->entry, why);
@@ -116,7 +116,7 @@ bool entry_advance(struct actor *actor, struct arena *arena, const struct entry 
     if (!act_attempt(actor, arena, &subject, request, &result, err))
         return false;
     enum guard guard = result.verdict.why.guard;
-    bool is_undecided = is_late && !is_logged && (!guard || guard >= GUARD_EXPIRED);
+    bool is_undecided = is_late && !is_logged && (!guard || guard_is_told_last(guard));
     if (result.attempt)
         *acted = true;
     else if (!is_undecided)

@@ -31,7 +31,7 @@ static const char *class_of(const struct context *ctx, const struct trouble *err
 
 const char *error_words(const struct context *ctx, const struct trouble *error, enum number number)
 {
-    static const struct phrase stops[] = {
+    static const struct phrase stops[STOP_COUNT] = {
         [STOP_UNANSWERED] = {"ended its turn with no reply", "ended their turns with no reply"},
         [STOP_CALL_AS_TEXT] = {"wrote a tool call as text, so nothing ran",
                                "wrote tool calls as text, so nothing ran"},

@@ -511,7 +511,7 @@ static const char *error_detail(const struct context *ctx, const struct trouble 
 {
     struct arena *arena = ctx->arena;
     const char *quote = quoted(arena, quotable(ctx, error->content));
-    if (stop_of(error->type) >= STOP_WAKEUP_OVERDUE)
+    if (stop_is_overdue(stop_of(error->type)))
         return text_format(arena, "%s due at %s", by_number(number, "It was", "They were"),
                            clock_format_local(arena, error->since_ms, ctx->now));
     if (error->resets_ms)
@@ -531,7 +531,7 @@ const char *incident_detail(const struct context *ctx, const struct incident *in
     const struct trouble *trouble = incident_trouble(incident);
     if (trouble && wait_of(trouble) == WAIT_RUNAWAY)
         return runaway_detail(ctx, &trouble->runaway);
-    if (trouble && wait_of(trouble) > WAIT_SILENT_TURN)
+    if (trouble && wait_is_on_work(wait_of(trouble)))
         return text_format(ctx->arena, "No output and no CPU use since %s",
                            clock_format_local(ctx->arena, trouble->since_ms, ctx->now));
     if (trouble)

@@ -22,6 +22,7 @@
 #include "view/brief.h"
 #include "view/digest.h"
 #include "words/disk.h"
+#include "words/failure.h"
 #include "words/incident.h"
 #include "words/layout.h"
 #include "words/phrasing.h"
@@ -853,6 +854,20 @@ START_TEST(every_kind_of_message_reads_as_in_the_golden_file)
                   "the wording has changed; see: diff " GOLDEN " " WRITTEN);
 }
 
+START_TEST(every_stop_has_a_phrase_and_is_in_the_manual)
+{
+    struct error err;
+    const char *manual = file_read(&arena, "docs/decisions.md", GOLDEN_BYTES_MAX, NULL, &err);
+    for (enum stop stop = STOP_API_ERROR + 1; stop < STOP_COUNT; stop++) {
+        struct trouble error = {.type = stop_names[stop]};
+        ck_assert_msg(error.type, "stop %d has no name in runtime/transcript.c", stop);
+        ck_assert_msg(error_words(&ctx, &error, ONE) && error_words(&ctx, &error, SEVERAL),
+                      "%s has no phrase in words/failure.c", error.type);
+        ck_assert_msg(strstr(manual, text_format(&arena, "`%s`", error.type)),
+                      "%s has no row in docs/decisions.md", error.type);
+    }
+}
+
 START_TEST(no_message_has_a_word_that_needs_the_glossary)
 {
     static const char inner[] =
@@ -1054,6 +1069,7 @@ START_TEST(a_question_is_one_that_the_reply_ends_on)
 Suite *test_suite(void)
 {
     return SUITE_OF("wording", every_kind_of_message_reads_as_in_the_golden_file,
+                    every_stop_has_a_phrase_and_is_in_the_manual,
                     no_message_has_a_word_that_needs_the_glossary,
                     what_a_session_or_its_provider_wrote_needs_quote,
                     a_prompt_was_told_only_once_all_of_it_has_been_sent,
