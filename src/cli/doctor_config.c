@@ -44,7 +44,7 @@ static bool holds_secret(const struct config *config)
 static void check_arming(struct doctor *doctor, const struct config *config)
 {
     if (queue_is_armed(config))
-        found_ok(doctor, "resuming is on, reaping is %s",
+        found_ok(doctor, "resuming is on, closing sessions when memory runs short is %s",
                  config->reaper.enabled && !config->reaper.dry_run ? "on" : "off");
     else
         found(doctor, GRADE_WARNING,

@@ -171,7 +171,7 @@ void check_gauge(struct doctor *doctor)
     enum pressure level = machine_pressure(&ctx->config, &reading);
     if (level == PRESSURE_UNKNOWN) {
         found(doctor, GRADE_PROBLEM, "make " GAUGE_MEMORY_SOURCE " readable",
-              "memory cannot be read, so nothing is reaped or restarted");
+              "memory cannot be read, so no session is closed or restarted");
         return;
     }
     const char *words =

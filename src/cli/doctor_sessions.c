@@ -120,19 +120,19 @@ static bool check_reach(struct checkup *checkup, const struct session *session)
     if (session->live.in_service && !opt_out)
         return true;
     if (session->live.shared && !opt_out)
-        warn_either(
-            checkup, session,
-            (struct phrase){"shares its process with other sessions, so rouse cannot reap it",
-                            "share a process with other sessions, so rouse cannot reap them"},
-            "give it a window of its own");
+        warn_either(checkup, session,
+                    (struct phrase){
+                        "shares its process with other sessions, so rouse cannot free its memory",
+                        "share a process with other sessions, so rouse cannot free their memory"},
+                    "give it a window of its own");
     else if (session->live.shared)
-        warn_either(
-            checkup, session,
-            (struct phrase){
-                "runs under the shared daemon, so rouse cannot reap it or see how it was started",
-                "run under the shared daemon, so rouse cannot reap them or see how they were "
-                "started"},
-            opt_out);
+        warn_either(checkup, session,
+                    (struct phrase){"runs under the shared daemon, so rouse cannot free its memory "
+                                    "or see how it was started",
+                                    "run under the shared daemon, so rouse cannot free their "
+                                    "memory or see how they were "
+                                    "started"},
+                    opt_out);
     else if (outside)
         warn_either(
             checkup, session,

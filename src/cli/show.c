@@ -89,7 +89,7 @@ static const char *names_of(const struct context *ctx, struct sessions sessions)
     struct strings names = {0};
     size_t shown = sessions.count <= NAMES_SHOWN ? sessions.count : NAMES_SHOWN - 1;
     for (size_t i = 0; i < shown; i++)
-        LIST_ADD(ctx->arena, &names, session_label(ctx, &sessions.items[i]));
+        LIST_ADD(ctx->arena, &names, session_name(ctx, &sessions.items[i]));
     const char *joined = strings_join(ctx->arena, names, ", ");
     return shown < sessions.count
                ? text_format(ctx->arena, "%s and %zu more", joined, sessions.count - shown)

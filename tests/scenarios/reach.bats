@@ -27,6 +27,15 @@ acts() { jq -r '[.sessions[0].cannot[]?.act] | join(" ")' "$@"; }
     says 'cannot +restart: unknown flag --odd' rouse why api
 }
 
+@test "two untitled sessions in one folder are told apart in that list" {
+    start_agent api hello --odd
+    first=${SID:0:8}
+    start_agent api hello --odd
+    tick
+    says "restart .*api \($first\)" rouse status
+    says "restart .*api \(${SID:0:8}\)" rouse status
+}
+
 @test "no resume is promised that the gate would refuse, and it is made once that is mended" {
     start_phone
     start_outside_tmux api 'work @@529' --permission-mode bypassPermissions
