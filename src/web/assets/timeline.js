@@ -2,6 +2,7 @@
 
 const SPAN_STATES = ['working', 'idle', 'waiting', 'stopped', 'reaped', 'killed'];
 const MARK_KINDS = ['resumed', 'gave-up'];
+const stateWord = (state) => state === 'reaped' ? 'closed' : state;
 const STATE_TONES = { working: 'good', waiting: 'warn', stopped: 'bad', killed: 'bad', reaped: 'reap' };
 
 // Samples come every 5 minutes. A longer gap is a time when rouse was not running.
@@ -71,7 +72,7 @@ const startWords = (part) => `${part.isCut ? 'before ' : ''}${localTime(part.fro
 
 function spanWords(part, scale) {
   const length = span((part.toMs ?? scale.knownUntil) - part.fromMs);
-  return `${part.state}${part.reason ? ` (${part.reason})` : ''} for ${part.isCut ? 'over ' : ''}${length}`;
+  return `${stateWord(part.state)}${part.reason ? ` (${part.reason})` : ''} for ${part.isCut ? 'over ' : ''}${length}`;
 }
 
 function track(spans, marks, scale) {
@@ -109,7 +110,7 @@ function sessionLane(lane, session, scale, cutMs) {
   return disclosure(lane.sessionId,
     el('summary.lane',
       el('div.name', el('p', el('b', nameOf(lane)), ' ', el('span.quiet.place', dotted(placeOf(lane), lane.runtime))),
-        badge(STATE_TONES[state] ?? 'plain', state)),
+        badge(STATE_TONES[state] ?? 'plain', stateWord(state))),
       track(spans, marks, scale),
       note && el('div.note', sentence(note),
         // Once it has an incident, what it asks is shown under what needs the owner.
@@ -119,7 +120,7 @@ function sessionLane(lane, session, scale, cutMs) {
 
 function legend() {
   return withAttributes(el('ul.legend',
-    SPAN_STATES.map((state) => el('li', el(`i.${state}`), state)),
+    SPAN_STATES.map((state) => el('li', el(`i.${state}`), stateWord(state))),
     MARK_KINDS.map((kind) => el('li', el(`b.mark.${kind}`), kind.replace('-', ' ')))),
   { 'aria-hidden': true });
 }
