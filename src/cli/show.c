@@ -149,7 +149,10 @@ static void add_session(const struct context *ctx, struct listing *listing,
 static bool run_status(struct context *ctx, const struct arguments *args, struct error *err)
 {
     struct arena *arena = ctx->arena;
+    db_begin_reading(ctx->db);
     struct snapshot snapshot = snapshot_take(ctx);
+    if (!db_commit(ctx->db, err))
+        return false;
     reach_refresh(ctx, snapshot.sessions);
     if (option_value(args, "json"))
         return print_view(ctx, snapshot_view(ctx, &snapshot), err);

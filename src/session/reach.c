@@ -115,6 +115,7 @@ void reach_refresh(const struct context *ctx, struct sessions sessions)
 {
     struct arena *arena = ctx->arena;
     struct profile profile = {.arena = arena};
+    struct inheritances inheritances = {0};
     LIST_EACH (session, sessions) {
         const struct peer *peer = peer_of(arena, &ctx->config, session->cwd);
         if (!session->alive || !session->personality || !peer)
@@ -123,7 +124,7 @@ void reach_refresh(const struct context *ctx, struct sessions sessions)
             reach_find_live(arena, session, peer);
         reach_find_restart(arena, &ctx->config, session, peer, &profile);
         if (reach_supply_matters(session))
-            supply_check(ctx, arena, session, peer, &profile);
+            supply_check(ctx, arena, session, peer, &profile, &inheritances);
     }
 }
 

@@ -130,23 +130,46 @@ static struct strings names_to_check(struct arena *arena, const struct session *
     return names;
 }
 
-static bool read_sources(const struct context *ctx, const struct session *session, struct check *it,
-                         struct error *err)
+static struct inheritance inheritance_of(const struct context *ctx, const struct session *session,
+                                         struct inheritances *asked)
 {
+    const struct pane *pane = &session->live.pane;
+    struct inheritance found = {
+        .place = text_format(ctx->arena, "%s\n%s\n%s", text_or(pane->socket, ""),
+                             text_or(pane->session, ""), launch_tmux_session(ctx->arena, session))};
+    LIST_EACH (earlier, *asked) {
+        if (text_equal(earlier->place, found.place))
+            return *earlier;
+    }
     struct launch_site site;
+    struct error unseen;
+    found.known = launch_site_find(ctx, ctx->arena, session, &site, &unseen);
+    found.running = found.known && site.running;
+    if (found.running)
+        found.known = tmux_environment(ctx->arena, &site.near, site.window.session,
+                                       &found.variables, &unseen);
+    LIST_ADD(ctx->arena, asked, found);
+    return found;
+}
+
+static bool read_sources(const struct context *ctx, const struct session *session, struct check *it,
+                         struct inheritances *asked)
+{
+    struct error unseen;
     /* At a terminal, rouse has its owner's variables, which a scheduled run would not. */
     if (!isatty(STDIN_FILENO))
         it->lasting = strings_of(it->arena, (const char *const *)environ);
-    it->inherited = it->lasting;
-    return process_environment(it->arena, session->live.process.pid, &it->had, err) &&
-           it->had.count > 0 && process_exists(session->live.process) &&
-           launch_site_find(ctx, it->arena, session, &site, err) &&
-           (!site.running ||
-            tmux_environment(it->arena, &site.near, site.window.session, &it->inherited, err));
+    if (!process_environment(it->arena, session->live.process.pid, &it->had, &unseen))
+        return false;
+    if (it->had.count == 0 || !process_exists(session->live.process))
+        return false;
+    struct inheritance inheritance = inheritance_of(ctx, session, asked);
+    it->inherited = inheritance.running ? inheritance.variables : it->lasting;
+    return inheritance.known;
 }
 
 void supply_check(const struct context *ctx, struct arena *arena, struct session *session,
-                  const struct peer *peer, struct profile *profile)
+                  const struct peer *peer, struct profile *profile, struct inheritances *asked)
 {
     struct check it = {.arena = arena,
                        .recipe = &session->recipe,
@@ -158,7 +181,7 @@ void supply_check(const struct context *ctx, struct arena *arena, struct session
     if (!env_files_read(arena, &ctx->config, peer, &files, &unseen))
         return;
     struct strings names = names_to_check(arena, session, peer, &files);
-    if (names.count > 0 && !read_sources(ctx, session, &it, &unseen))
+    if (names.count > 0 && !read_sources(ctx, session, &it, asked))
         return;
     it.supply.checked = true;
     it.supply.prompt_ms = session->transcript.prompt_ms;

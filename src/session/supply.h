@@ -6,12 +6,24 @@
 
 #include "session/environment.h"
 
+/* What tmux has said that a new window would inherit, so that it is not asked twice. Starts as
+ * zero. */
+struct inheritances {
+    struct inheritance {
+        const char *place; /* the server's socket, and the tmux session */
+        bool known;        /* false if tmux could not be asked */
+        bool running;
+        struct strings variables;
+    } * items;
+    size_t count;
+};
+
 /*
  * Fills in reach.supply: the first time for all its variables, and then for those that were not
  * found. It may run tmux and the login shell, and changes nothing if it cannot look.
  */
 void supply_check(const struct context *ctx, struct arena *arena, struct session *session,
-                  const struct peer *peer, struct profile *profile);
+                  const struct peer *peer, struct profile *profile, struct inheritances *asked);
 
 /* Whether something was not found, and a file that could supply it has changed since. */
 bool supply_may_have_changed(const struct context *ctx, struct arena *arena,

@@ -23,7 +23,7 @@ static void follow_supply(struct sweep *sweep, struct arena *arena, struct obser
     sweep->profile.arena = ctx->arena;
     if (may_differ && deadline_left(ctx->deadline) >= SUPPLY_RESERVE_MS &&
         db_commit(ctx->db, &ignored))
-        supply_check(ctx, arena, session, seen->peer, &sweep->profile);
+        supply_check(ctx, arena, session, seen->peer, &sweep->profile, &sweep->inheritances);
 }
 
 static void follow_restart(struct sweep *sweep, struct arena *arena, struct observation *seen)

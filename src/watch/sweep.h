@@ -5,6 +5,7 @@
 #include "session/launch.h"
 #include "session/machine.h"
 #include "session/session.h"
+#include "session/supply.h"
 
 struct sweep {
     const struct context *ctx;
@@ -21,6 +22,7 @@ struct sweep {
     struct journal journal; /* likewise */
     struct site_lists sites;
     struct profile profile;
+    struct inheritances inheritances;
     struct replies {
         struct model_reply {
             const char *root, *model;

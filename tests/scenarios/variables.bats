@@ -2,6 +2,7 @@
 # A restart has the session's own variables and its program, or its owner hears what is missing.
 
 load ../support/agent
+load ../support/spy
 
 setup() {
     agent_setup
@@ -122,4 +123,17 @@ install_under() {
     mv "$HOME/node/made-up-node" "$HOME/node/22/bin"
     reboots
     resumes api
+}
+
+@test "tmux is asked once for the variables of each of its sessions, however many agents are in it" {
+    AGENT_ENV=(REGION=north)
+    start_agent api hello
+    start_agent api hello
+    tmux set-environment -t work REGION north
+    tmux rename-session -t work north
+    start_agent web hello
+    before_tmux show-environment 0 :
+    tick
+    is 2 grep -c '' "$SCRATCH/calls"
+    is web view status '.sessions[] | select(.cannot[]?.why | test("without REGION\\b")).personality'
 }
