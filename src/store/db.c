@@ -63,6 +63,13 @@ static const char *foreign_uri(struct arena *arena, const char *path)
     return text_finish(arena, uri);
 }
 
+/* Counting takes a lock for each allocation. It can be switched off only before SQLite's first use.
+ */
+__attribute__((constructor)) static void skip_memory_statistics(void)
+{
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+}
+
 struct db *db_open(struct arena *arena, const char *path, enum db_access access, struct error *err)
 {
     struct db *db = NEW(arena, struct db);
