@@ -36,19 +36,29 @@ static bool take_reply(const struct context *ctx, const struct session *session,
     return true;
 }
 
+static const char *filler_at(const char *text)
+{
+    static const char *const fillers[] = {" ", "─", "━", "╌", "▔", "▀", "▄"};
+    for (size_t i = 0; i < COUNT_OF(fillers); i++) {
+        if (text_starts(text, fillers[i]))
+            return fillers[i];
+    }
+    return NULL;
+}
+
 /* Rules and padding would each take several lines of a phone. */
 static const char *without_long_runs(struct arena *arena, const char *row)
 {
-    static const char *const fillers[] = {" ", "─", "━", "╌", "▔", "▀", "▄"};
     sqlite3_str *out = sqlite3_str_new(NULL);
-    while (*row) {
-        size_t step = 1, run = 0;
-        for (size_t i = 0; i < COUNT_OF(fillers); i++) {
-            for (; text_starts(row + run * strlen(fillers[i]), fillers[i]); run++)
-                step = strlen(fillers[i]);
-        }
-        sqlite3_str_append(out, row, (int)(step * (run > RUN_MAX ? RUN_MAX : run ? run : 1)));
-        row += step * (run ? run : 1);
+    const char *previous = NULL;
+    for (size_t run = 0; *row;) {
+        const char *filler = filler_at(row);
+        size_t length = filler ? strlen(filler) : 1;
+        run = filler && filler == previous ? run + 1 : 1;
+        if (run <= RUN_MAX)
+            sqlite3_str_append(out, row, (int)length);
+        row += length;
+        previous = filler;
     }
     return text_finish(arena, out);
 }

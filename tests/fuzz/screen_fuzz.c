@@ -2,6 +2,7 @@
 #include "fuzz/fuzz.h"
 #include "runtime/codex/codex.h"
 #include "runtime/screen.h"
+#include "view/excerpt.h"
 
 #include <stdlib.h>
 
@@ -46,6 +47,7 @@ void fuzz(struct arena *arena, const char *text, size_t length)
         runtime->screen.read(arena, &view);
     }
     codex_read_rejection(arena, &view);
+    excerpt_of_screen(arena, view.text, view.columns);
     for (size_t call = 0; call < COUNT_OF(calls); call++)
         check_prompt(arena, &view, call);
 }
