@@ -1,11 +1,12 @@
 /* A screen, as a chat shows it. */
+#include "view/excerpt.h"
+
 #include "support/scratch.h"
 #include "support/unit.h"
-#include "view/excerpt.h"
 
 static const char *shown(const char *screen)
 {
-    return excerpt_of_screen(ARENA, text_copy(ARENA, screen), 130);
+    return excerpt_of_screen(scratch_arena(), screen, 130);
 }
 
 START_TEST(each_long_run_is_shortened_by_itself)
