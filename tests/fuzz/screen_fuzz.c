@@ -9,29 +9,34 @@
 /* The calls behind two of the real dialogs. */
 static const struct {
     enum runtime_id runtime;
-    const char *command, *path;
+    const char *path;
 } calls[] = {
-    {RUNTIME_CLAUDE, "touch one.txt", "tests/screens/claude/perm-bash.jsonl"},
-    {RUNTIME_CODEX, "true", "tests/fuzz/codex-call.jsonl"},
+    {RUNTIME_CLAUDE, "tests/screens/claude/perm-bash.jsonl"},
+    {RUNTIME_CODEX, "tests/fuzz/codex-call.jsonl"},
 };
 
-/* A prompt may be answered only if the pane shows the command that the owner is asked about. */
+/* A command can be allowed from afar only if the pane shows each line that the owner is shown. */
 static void check_prompt(struct arena *arena, const struct pane_view *view, size_t call)
 {
     struct live live = {.status = LIVE_ASKING, .status_ms = 1};
     struct transcript transcript = {.turn = TURN_WORKING, .tool_running = true};
-    struct target target = {
-        .live = &live, .transcript = &transcript, .view = view, .path = calls[call].path};
+    struct target target = {.root = "/nonexistent",
+                            .live = &live,
+                            .transcript = &transcript,
+                            .view = view,
+                            .path = calls[call].path};
     struct asking asking;
     struct error err;
     bool read = runtime_of(calls[call].runtime)->read_asking(arena, &target, &asking, &err);
     assert(read);
-    if (!asking.id || asking.obstacle)
+    bool could_be_allowed = asking.id && asking.whole && !asking.obstacle;
+    if (!could_be_allowed || asking.permit != PERMIT_COMMAND)
         return;
     struct screen_rows rows = screen_rows(arena, view);
-    assert(text_equal(asking.text, calls[call].command));
-    assert(
-        strstr(screen_rows_text(arena, rows, 0, rows.count), screen_squeeze(arena, asking.text)));
+    const char *shown = screen_rows_text(arena, rows, 0, rows.count);
+    struct strings lines = text_split(arena, asking.text, '\n');
+    LIST_EACH (line, lines)
+        assert(strstr(shown, screen_squeeze(arena, *line)));
 }
 
 void fuzz(struct arena *arena, const char *text, size_t length)
