@@ -364,13 +364,28 @@ struct entry *queue_take_death(const struct context *ctx, struct arena *arena,
     return entry;
 }
 
-void queue_make_due(const struct context *ctx, int64_t entry_id)
+static void make_due(const struct context *ctx, int64_t entry_id)
 {
     db_begin(ctx->db);
     struct entry *entry = entry_load(ctx->db, ctx->arena, entry_id);
     if (entry && entry->status == STATUS_QUEUED) {
         rule_schedule(entry, ctx->now, &ctx->config);
         entry_update(ctx, entry);
+    }
+}
+
+void queue_release_parked(const struct context *ctx)
+{
+    struct entries parked = {0};
+    TABLE_LIST(ctx->db, ctx->arena, &entry_table,
+               SQL("WHERE finished_ms = 0 AND status = 'queued' AND resets_ms > ?1 AND due_ms > ?1"
+                   " AND NOT attempts AND (SELECT personality NOT NULL AND json_extract(transcript,"
+                   " '$.refusal.error_type') = ?2 FROM sessions WHERE id = session_id)",
+                   ctx->now, stop_names[STOP_PARKED]),
+               &parked);
+    LIST_EACH (stale, parked) {
+        if (!reserve_until_ms(ctx, stale->session_id))
+            make_due(ctx, stale->id);
     }
 }
 
@@ -393,7 +408,7 @@ void queue_note_answer(const struct context *ctx, const char *root, const char *
         const struct incident *incident = incident_load(ctx->db, ctx->arena, stale->incident_id);
         if (incident &&
             rule_limit_has_lifted(stale, &incident->troubles[STEP_ERROR], model, asked_ms))
-            queue_make_due(ctx, stale->id);
+            make_due(ctx, stale->id);
     }
 }
 

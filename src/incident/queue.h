@@ -51,8 +51,8 @@ void queue_note_start(const struct context *ctx, struct entry *entry, const stru
 void queue_fail_attempt(const struct context *ctx, struct entry *entry, struct attempt *wake,
                         enum outcome outcome, struct failure failure);
 
-/* Opens a transaction, and makes the entry due now if it is still queued. */
-void queue_make_due(const struct context *ctx, int64_t entry_id);
+/* Makes due the parked sessions whose reserve has lifted before its reset. */
+void queue_release_parked(const struct context *ctx);
 
 /*
  * That model has answered a request made at that time, so a limit that it met before has lifted:

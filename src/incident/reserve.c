@@ -1,6 +1,5 @@
 #include "incident/reserve.h"
 
-#include "incident/queue.h"
 #include "session/plan.h"
 
 #define CALL_PATIENCE_MS (2 * MINUTE_MS)
@@ -120,19 +119,4 @@ void parked_note(const struct context *ctx, struct arena *arena, struct observat
                                            .remedy = REMEDY_WAIT};
     transcript->tool_running = false;
     seen->turn = transcript->turn = TURN_MUTE;
-}
-
-void parked_release(const struct context *ctx)
-{
-    struct entries parked = {0};
-    TABLE_LIST(ctx->db, ctx->arena, &entry_table,
-               SQL("WHERE finished_ms = 0 AND status = 'queued' AND resets_ms > ?1 AND due_ms > ?1"
-                   " AND NOT attempts AND (SELECT personality NOT NULL AND json_extract(transcript,"
-                   " '$.refusal.error_type') = ?2 FROM sessions WHERE id = session_id)",
-                   ctx->now, stop_names[STOP_PARKED]),
-               &parked);
-    LIST_EACH (stale, parked) {
-        if (!reserve_until_ms(ctx, stale->session_id))
-            queue_make_due(ctx, stale->id);
-    }
 }

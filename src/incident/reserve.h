@@ -36,6 +36,3 @@ void parked_note(const struct context *ctx, struct arena *arena, struct observat
 
 /* The attempt that parked it, if that is its stop; else NULL. */
 const struct attempt *parking_of(struct db *db, struct arena *arena, const struct session *session);
-
-/* Makes due the parked sessions whose reserve has lifted before its reset. */
-void parked_release(const struct context *ctx);

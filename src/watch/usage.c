@@ -2,6 +2,7 @@
 
 #include "config/proxy.h"
 #include "host/errand.h"
+#include "incident/queue.h"
 #include "incident/reserve.h"
 #include "runtime/program.h"
 #include "session/machine.h"
@@ -83,7 +84,7 @@ void usage_follow(const struct context *ctx, struct census census)
         track_blindness(ctx, account, &plan);
     }
     usage_review(ctx);
-    parked_release(ctx);
+    queue_release_parked(ctx);
 }
 
 /* Asking */
