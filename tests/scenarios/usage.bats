@@ -181,6 +181,8 @@ tick_until() { wait_until eval "tick && $(printf '%q ' "$@")"; }
     tell "$PANE" 'more @@hang'
     at_desk
     wait_until says 'is not parked: at-desk' rouse tick -v
+    rm -r "$HOST/dev"
+    says 'is not parked: probe-failed' rouse tick -v
     away
     rouse stop --all
     says 'is not parked: paused' rouse tick -v
@@ -190,6 +192,38 @@ tick_until() { wait_until eval "tick && $(printf '%q ' "$@")"; }
     is '' keys
     arm
     tick_until is '1 mute' states
+}
+
+@test "a turn that has ended since the last look is not parked" {
+    start_agent api 'work @@tool:60'
+    keep_ten
+    used 95
+    tick
+    advance 61s
+    wait_until says 'Mock reply' screen "$PANE"
+    wait_until says 'is not parked: no-turn' rouse resume-tick --dry-run -v
+    rouse resume-tick
+    is '' keys
+}
+
+@test "a session is not parked if the queue has no room to bring it back" {
+    start_agent web 'work @@5h:3600'
+    start_agent api 'work @@hang'
+    configure '.monitoring.resumeQueue.maxQueueSize = 1'
+    keep_ten
+    used 95
+    says 'is not parked: no-way-back' rouse tick -v
+    is '' keys
+}
+
+@test "a say does not wait behind a wake that the reserve holds" {
+    start_agent api 'work @@529'
+    keep_ten
+    used 91
+    tick 0s 3m
+    held api reserve
+    rouse say api 'try this'
+    wait_until says 'try this' screen "$PANE"
 }
 
 @test "a stale figure parks nothing, and nor is a session on an API key parked" {
