@@ -181,8 +181,10 @@ tick_until() { wait_until eval "tick && $(printf '%q ' "$@")"; }
     tell "$PANE" 'more @@hang'
     at_desk
     wait_until says 'is not parked: at-desk' rouse tick -v
-    rm -r "$HOST/dev"
+    rm -r "$HOST/dev/pts"
+    touch "$HOST/dev/pts"
     says 'is not parked: probe-failed' rouse tick -v
+    rm "$HOST/dev/pts"
     away
     rouse stop --all
     says 'is not parked: paused' rouse tick -v
