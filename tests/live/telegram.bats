@@ -24,6 +24,8 @@ ends() { tick 4s && says "$1" text_of "$POST"; }
 
     start_claude 'work @@perm'
     wait_until shows_text "$PANE" 'to cancel'
+    # The client may draw the dialog before it has written the call, and the clock is about to jump.
+    wait_until grep -rqs '"tool_use".*made-by-probe' "$ROOT/projects"
     wait_until offered 'touch made-by-probe'
     refute test -e "$PROJECT/made-by-probe"
     taps "$POST" 'Allow once'
